@@ -3,13 +3,11 @@ package dev.headway.port;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.headway.errors.InvalidInputException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.Map;
 
 /** Times as fixed-width ISO-8601 text in UTC, whose order is the order of the times. */
@@ -22,6 +20,8 @@ public final class Timestamps {
 
   /** The form of a time in UTC, with the highest digit that each place can have. */
   private static final String PLAIN = "9999-19-39T29:59:59.";
+
+  private static final byte[] TEMPLATE = (PLAIN + "999999999Z").getBytes(ISO_8859_1);
 
   private static final Map<ChronoUnit, Integer> FRACTION_DIGITS =
       Map.of(
@@ -60,7 +60,7 @@ public final class Timestamps {
 
   private static String write(Instant time, int digits) {
     LocalDateTime utc = LocalDateTime.ofEpochSecond(time.getEpochSecond(), 0, ZoneOffset.UTC);
-    byte[] text = Arrays.copyOf(PLAIN.getBytes(ISO_8859_1), PLAIN.length() + 10);
+    byte[] text = TEMPLATE.clone();
     setField(text, 0, 4, utc.getYear());
     setField(text, 5, 2, utc.getMonthValue());
     setField(text, 8, 2, utc.getDayOfMonth());
@@ -117,31 +117,5 @@ public final class Timestamps {
             field(text, 17, 2),
             nanos)
         .toInstant(ZoneOffset.UTC);
-  }
-
-  /** Throws {@link InvalidInputException} unless DynamoDB's TTL can stand for that age. */
-  public static void checkAge(Object subject, Duration age) {
-    if (age.toSeconds() < 1 || age.toDays() > 365_000) {
-      throw new InvalidInputException(
-          subject + ": an age is from a second to 1,000 years, not " + age, null);
-    }
-  }
-
-  /**
-   * Throws {@link InvalidInputException} if a time is further ahead of {@code now} than the skew.
-   */
-  public static void checkSkew(Object subject, Instant time, Instant now, Duration maxSkew) {
-    if (Duration.between(now, time).compareTo(maxSkew) > 0) {
-      throw new InvalidInputException(
-          subject
-              + ": the time "
-              + time
-              + " is more than "
-              + maxSkew
-              + " ahead of the clock ("
-              + now
-              + "); check the sender's clock and zone",
-          null);
-    }
   }
 }

@@ -1,8 +1,8 @@
 package dev.headway.records;
 
+import dev.headway.engine.time.TimeLimits;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.indexes.Index;
-import dev.headway.port.Timestamps;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +21,7 @@ public record RecordOptions<T>(
   /** Copies the indexes and checks the limits. */
   public RecordOptions {
     indexes = List.copyOf(indexes);
-    maxAge.ifPresent(age -> Timestamps.checkAge("RecordOptions", age));
+    maxAge.ifPresent(age -> TimeLimits.checkAge("RecordOptions", age));
     if (maxVersions < 1) {
       throw new InvalidInputException(
           "RecordOptions: at least the last version is kept, not " + maxVersions, null);

@@ -1,8 +1,8 @@
 package dev.headway.timelines;
 
+import dev.headway.engine.time.TimeLimits;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.indexes.Index;
-import dev.headway.port.Timestamps;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +23,7 @@ public record TimelineOptions<T>(
   /** Copies the indexes and checks the limits. */
   public TimelineOptions {
     indexes = List.copyOf(indexes);
-    maxAge.ifPresent(age -> Timestamps.checkAge("TimelineOptions", age));
+    maxAge.ifPresent(age -> TimeLimits.checkAge("TimelineOptions", age));
     if (maxSkew.isNegative() || parallelism < 1 || parallelism > 256) {
       throw new InvalidInputException(
           "TimelineOptions: the skew must not be negative, and parallelism is from 1 to 256", null);

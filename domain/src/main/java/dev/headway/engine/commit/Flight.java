@@ -158,7 +158,7 @@ final class Flight {
                     + witness.number()
                     + ", whose owner would tell, is gone",
                 null);
-        yield witness.number() < head.floor() || ++searches > MAX_SEARCHES
+        yield head.hides(witness.number()) || ++searches > MAX_SEARCHES
             ? Status.UNKNOWABLE
             : Status.IN_DOUBT;
       }

@@ -99,21 +99,23 @@ public final class Settlement {
       fence(key, deadline);
     }
     Head head = timing.retry(key, deadline, timeout -> store.head(key, timeout));
-    Patience patience = new Patience(timing, deadline);
-    do {
-      Witness.Testimony testimony =
-          timing.retry(key, deadline, timeout -> witness.ask(head, ports, timeout));
-      if (testimony != Witness.Testimony.NOT_FOUND) {
-        return testimony == Witness.Testimony.LANDED;
-      }
-    } while (witness.number() >= head.floor() && patience.waitLonger(key));
-    throw new OutcomeUnknownException(
-        key
-            + ": the outcome stays unknown, because version "
-            + witness.number()
-            + ", whose owner would tell, is gone",
-        ticket,
-        null);
+    Supplier<Optional<Witness.Testimony>> ask =
+        () ->
+            Optional.of(timing.retry(key, deadline, timeout -> witness.ask(head, ports, timeout)))
+                .filter(testimony -> testimony != Witness.Testimony.NOT_FOUND);
+    return (head.hides(witness.number())
+            ? ask.get()
+            : new Patience(timing, deadline).find(key, ask))
+        .map(Witness.Testimony.LANDED::equals)
+        .orElseThrow(
+            () ->
+                new OutcomeUnknownException(
+                    key
+                        + ": the outcome stays unknown, because version "
+                        + witness.number()
+                        + ", whose owner would tell, is gone",
+                    ticket,
+                    null));
   }
 
   private void fence(RecordKey key, Deadline deadline) {

@@ -11,8 +11,6 @@ import dev.headway.port.Slice;
 import dev.headway.port.StoredMessage;
 import dev.headway.port.Summary;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
 
 /** One conversation's messages, behind its owner's check. */
 final class MessageSequence extends Sequence<StoredMessage> {
@@ -25,22 +23,19 @@ final class MessageSequence extends Sequence<StoredMessage> {
     this.key = key;
   }
 
-  Optional<StoredMessage> one(long number, Deadline deadline) {
-    return read(new Span(number, number, false), 1, deadline).items().stream().findFirst();
-  }
-
   /** Reads a message that the head is known to have reached, without reading the head. */
   StoredMessage existing(long number, Deadline deadline) {
     Timing timing = owner.engine().timing();
-    Patience patience = new Patience(timing, deadline);
-    do {
-      List<StoredMessage> found =
-          timing.retry(key, deadline, timeout -> items(number, number, 1, timeout)).items();
-      if (!found.isEmpty()) {
-        return found.get(0);
-      }
-    } while (patience.waitLonger(key));
-    throw missing(number);
+    return new Patience(timing, deadline)
+        .find(
+            key,
+            () ->
+                timing
+                    .retry(key, deadline, timeout -> items(number, number, 1, timeout))
+                    .items()
+                    .stream()
+                    .findFirst())
+        .orElseThrow(() -> missing(number));
   }
 
   @Override

@@ -3,13 +3,14 @@ package dev.headway.engine.conversations;
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.engine.commit.Functions;
+import dev.headway.engine.time.TimeLimits;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredMessage;
 import dev.headway.port.Summary;
 import dev.headway.state.Attributes;
 import dev.headway.state.Utf8;
 import dev.headway.state.Value;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -63,11 +64,9 @@ record Previews<M>(ConversationOptions<M> options) {
   /** Shows a new message, unless the one shown is more recent and not just from a bad clock. */
   Summary posted(Summary summary, StoredMessage message, String text) {
     Attributes shown = summary.map(Summary.PREVIEW);
-    Duration ahead =
-        shown.size() == 0
-            ? Duration.ZERO
-            : Duration.ofMillis(shown.number("time") - message.time().toEpochMilli());
-    return ahead.compareTo(Duration.ZERO) > 0 && ahead.compareTo(options.maxSkew()) <= 0
+    Instant at = shown.size() == 0 ? message.time() : Instant.ofEpochMilli(shown.number("time"));
+    return at.isAfter(message.time())
+            && !TimeLimits.isTooFarAhead(at, message.time(), options.maxSkew())
         ? summary
         : show(summary, message, text);
   }

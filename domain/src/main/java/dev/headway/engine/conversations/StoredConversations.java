@@ -15,13 +15,13 @@ import dev.headway.engine.commit.Effect;
 import dev.headway.engine.commit.Engine;
 import dev.headway.engine.commit.Verdict;
 import dev.headway.engine.indexes.Shards;
+import dev.headway.engine.time.TimeLimits;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.paging.Listing;
 import dev.headway.port.Names;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Summary;
 import dev.headway.state.Codec;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -107,7 +107,7 @@ public final class StoredConversations<M> implements Conversations<M> {
   private Optional<Finding> checkActivity(RecordKey key, Summary summary, boolean repair) {
     Instant now = engine.timing().now();
     Instant activity = summary.lastActivity().orElse(Instant.EPOCH);
-    boolean future = Duration.between(now, activity).compareTo(options.maxSkew()) > 0;
+    boolean future = TimeLimits.isTooFarAhead(activity, now, options.maxSkew());
     if (!future && summary.state().get(Summary.OUT_OF_STEP) == null) {
       return Optional.empty();
     }

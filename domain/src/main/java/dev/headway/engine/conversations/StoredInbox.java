@@ -18,6 +18,7 @@ import dev.headway.engine.indexes.Indexing;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.records.RecordType;
 import dev.headway.engine.time.Deadline;
+import dev.headway.engine.time.TimeLimits;
 import dev.headway.engine.time.Timing;
 import dev.headway.errors.AlreadyExistsException;
 import dev.headway.paging.Listing;
@@ -162,7 +163,7 @@ final class StoredInbox<M> implements Inbox<M> {
   public void touch(String id, Instant time) {
     RecordKey key = RecordKey.conversation(id);
     engine.committer().checkRead(key);
-    Timestamps.checkSkew(key, time, engine.timing().clock().instant(), maxSkew);
+    TimeLimits.checkSkew(key, time, engine.timing().clock().instant(), maxSkew);
     Instant at =
         (time.isBefore(Timestamps.MIN) ? Timestamps.MIN : time).truncatedTo(ChronoUnit.MILLIS);
     if (!Timing.repeatable(

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -74,6 +75,11 @@ public abstract class Sequence<E> {
       }
     } while (patience.waitLonger(subject()));
     throw missing(rest.first());
+  }
+
+  /** Returns one item; empty if the head does not show it. */
+  public Optional<E> one(long number, Deadline deadline) {
+    return read(new Span(number, number, false), 1, deadline).items().stream().findFirst();
   }
 
   /** Returns the error for an item that is not to be had. */

@@ -5,6 +5,7 @@ import dev.headway.engine.commit.Engine;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.time.Batches;
 import dev.headway.engine.time.Patience;
+import dev.headway.engine.time.Timing;
 import dev.headway.port.Entry;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
@@ -14,6 +15,7 @@ import dev.headway.state.Delta;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /** One check of one record's items against its head, safe beside its writers. */
@@ -77,12 +79,10 @@ final class Audit {
       return;
     }
     expected = head.floor();
-    sweeper.forEachSlice(head.floor(), head.latest(), pace, slice -> slice.forEach(this::check));
+    forEachSlice(head.floor(), head.latest(), slice -> slice.forEach(this::check));
     if (expected <= head.latest()) {
       checkGap(head.latest() - 1);
-      boolean expired =
-          newest.expiresAt() != 0 && newest.expiresAt() <= engine.timing().now().getEpochSecond();
-      if (!expired
+      if (!engine.timing().hasExpired(newest.expiresAt())
           && head.carried().stream().noneMatch(version -> version.number() == head.latest())
           && staysAway(head.latest())) {
         restore(List.of(newest), Finding.Problem.GAP, "version " + head.latest() + " has no item");
@@ -133,13 +133,11 @@ final class Audit {
    * Returns false if the item was only still to appear, or has been pruned since the head was read.
    */
   private boolean staysAway(long number) {
-    Patience patience = new Patience(engine.timing(), engine.timing().deadline());
-    while (patience.waitLonger(key)) {
-      if (sweeper.request(timeout -> engine.store().version(key, number, timeout)).isPresent()) {
-        return false;
-      }
-    }
-    return number >= engine.head(key, engine.timing().deadline()).floor();
+    Timing timing = engine.timing();
+    return new Patience(timing, timing.deadline())
+            .find(key, () -> versions.item(number, timing.deadline()))
+            .isEmpty()
+        && !engine.head(key, timing.deadline()).hides(number);
   }
 
   /** The floor is read again, in case an erase overtook what was restored. */
@@ -149,10 +147,9 @@ final class Audit {
             ? engine.head(key, engine.timing().deadline()).floor()
             : head.floor();
     AtomicLong count = new AtomicLong();
-    sweeper.forEachSlice(
+    forEachSlice(
         1,
         floor - 1,
-        pace,
         slice -> {
           count.addAndGet(slice.size());
           if (mend) {
@@ -163,6 +160,10 @@ final class Audit {
       note(
           Finding.Problem.LEFTOVER, count + " version items lie below the floor of " + floor, mend);
     }
+  }
+
+  private void forEachSlice(long low, long high, Consumer<List<StoredVersion>> action) {
+    sweeper.forEachSlice(low, high, action.andThen(slice -> pace.accept(slice.size())));
   }
 
   private void restore(List<? extends Entry> entries, Finding.Problem problem, String detail) {

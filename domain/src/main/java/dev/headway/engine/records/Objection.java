@@ -25,6 +25,11 @@ enum Objection {
         : Optional.empty();
   }
 
+  static NotFoundException notFound(RecordKey key, String remark) {
+    return new NotFoundException(
+        key + ": there is no such record, or it is deleted" + remark, null);
+  }
+
   Effect effect() {
     return new Effect.Refuse(Attributes.builder(1).put(Marker.OBJECTION, name()).build());
   }
@@ -38,8 +43,7 @@ enum Objection {
     String again =
         replay ? " (the first answer to this request id; use a new id to try again)" : "";
     return switch (this) {
-      case NOT_FOUND ->
-          new NotFoundException(key + ": there is no such record, or it is deleted" + again, null);
+      case NOT_FOUND -> notFound(key, again);
       case ALREADY_EXISTS ->
           new AlreadyExistsException(key + ": the record exists; update it instead" + again, null);
       case VERSION_MISMATCH -> {

@@ -102,7 +102,7 @@ final class OpenTransaction<R> implements Transaction<R> {
     return guarded(
         () ->
             find(record)
-                .orElseThrow(() -> StoredResult.notFound(RecordRef.of(record, engine).key())));
+                .orElseThrow(() -> Objection.notFound(RecordRef.of(record, engine).key(), "")));
   }
 
   @Override

@@ -134,15 +134,19 @@ public final class RecordType<T> {
   /** Returns the version that a request made or saw. */
   Version<T> versionOf(Marker marker, boolean replay, Deadline deadline) {
     // A transaction's marker can be visible before its head.
-    Patience patience = new Patience(engine.timing(), deadline);
-    do {
-      Head head = engine.head(marker.key(), deadline);
-      if (head.latest() >= marker.version()) {
-        return version(marker.key(), head, marker.version(), replay, deadline);
-      }
-    } while (patience.waitLonger(marker.key()));
-    throw new DamagedDataException(
-        marker.key() + ": a request's version " + marker.version() + " is beyond the head", null);
+    RecordKey key = marker.key();
+    return new Patience(engine.timing(), deadline)
+        .find(
+            key,
+            () ->
+                Optional.of(engine.head(key, deadline))
+                    .filter(head -> head.latest() >= marker.version()))
+        .map(head -> version(key, head, marker.version(), replay, deadline))
+        .orElseThrow(
+            () ->
+                new DamagedDataException(
+                    key + ": a request's version " + marker.version() + " is beyond the head",
+                    null));
   }
 
   private Version<T> decode(StoredVersion stored, boolean replay) {

@@ -1,7 +1,6 @@
 package dev.headway.engine.records;
 
 import dev.headway.engine.commit.Engine;
-import dev.headway.errors.NotFoundException;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.records.Ref;
@@ -37,14 +36,12 @@ record StoredResult<R>(
         });
   }
 
-  static NotFoundException notFound(RecordKey key) {
-    return new NotFoundException(key + ": there is no such record, or it is deleted", null);
-  }
-
   @Override
   public <T> Version<T> version(Ref<T> record) {
     RecordRef<T> ref = RecordRef.of(record, engine);
-    return source.version(ref.type(), ref.indexIn(keys)).orElseThrow(() -> notFound(ref.key()));
+    return source
+        .version(ref.type(), ref.indexIn(keys))
+        .orElseThrow(() -> Objection.notFound(ref.key(), ""));
   }
 
   @Override

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.IntConsumer;
 
 /** Removes what lies below a record's floor. Each request has a deadline of its own. */
 record Sweeper(Engine engine, RecordKey key) {
@@ -31,28 +30,23 @@ record Sweeper(Engine engine, RecordKey key) {
     Head head = engine.head(key, engine.timing().deadline());
     stripErased(head);
     long floor = head.floor();
-    deleteBelow(floor, count -> {});
+    deleteBelow(floor);
     // Writers that are not held up have landed by now; those that are remove their own items.
     engine
         .timing()
         .sleep(key, Backlog.GRACE.toNanos() - (engine.timing().scheduler().nanoTime() - start));
-    deleteBelow(floor, count -> {});
+    deleteBelow(floor);
     scrubMarkers(floor);
   }
 
-  /** Deletes the version items below {@code floor}. */
-  void deleteBelow(long floor, IntConsumer pace) {
-    forEachSlice(1, floor - 1, pace, versions -> apply(versions, engine.store()::delete));
-  }
-
   /** Hands over the version items from {@code low} to {@code high}, a slice at a time. */
-  void forEachSlice(long low, long high, IntConsumer pace, Consumer<List<StoredVersion>> action) {
+  void forEachSlice(long low, long high, Consumer<List<StoredVersion>> action) {
     for (Long next = low; next != null && next <= high; ) {
       long first = next;
       Slice<StoredVersion, Long> slice =
           request(
               timeout -> engine.store().versions(key, first, high, Listing.MAX_PAGE_SIZE, timeout));
-      pace.accept(slice.items().size());
+
       action.accept(slice.items());
       next = slice.resume();
     }
@@ -87,6 +81,10 @@ record Sweeper(Engine engine, RecordKey key) {
           },
           engine.timing().deadline());
     }
+  }
+
+  private void deleteBelow(long floor) {
+    forEachSlice(1, floor - 1, versions -> apply(versions, engine.store()::delete));
   }
 
   private void scrubMarkers(long floor) {

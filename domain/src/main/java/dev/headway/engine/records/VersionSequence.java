@@ -32,13 +32,19 @@ final class VersionSequence extends Sequence<StoredVersion> {
     this.key = key;
   }
 
+  /** Returns a version's own item. */
+  Optional<StoredVersion> item(long number, Deadline deadline) {
+    return engine.request(key, deadline, timeout -> engine.store().version(key, number, timeout));
+  }
+
   /** Returns a version that the head has reached; empty if it is pruned. */
   Optional<StoredVersion> find(Head head, long number, Deadline deadline) {
     if (number < head.floor()) {
       return Optional.empty();
     }
-    return peek(head, number, deadline)
-        .or(() -> read(new Span(number, number, false), 1, deadline).items().stream().findFirst())
+    return item(number, deadline)
+        .or(() -> head.version(number))
+        .or(() -> one(number, deadline))
         .filter(version -> isKept(head, version));
   }
 
@@ -113,9 +119,7 @@ final class VersionSequence extends Sequence<StoredVersion> {
 
   @Override
   protected boolean isKept(Head head, StoredVersion version) {
-    return version.number() == head.latest()
-        || version.expiresAt() == 0
-        || version.expiresAt() > now();
+    return version.number() == head.latest() || !engine.timing().hasExpired(version.expiresAt());
   }
 
   /** Versions expire in order, so a gap is damage only above a version that has still to expire. */
@@ -125,9 +129,7 @@ final class VersionSequence extends Sequence<StoredVersion> {
     return head.expiring().covers(gap.low())
         && head.expiring().covers(gap.high())
         && (gap.low() == lowest
-            || nearest(gap.low() - 1, lowest, deadline)
-                .filter(below -> below.expiresAt() > now() + CLOCK_MARGIN_SECONDS)
-                .isEmpty());
+            || nearest(gap.low() - 1, lowest, deadline).stream().allMatch(this::allowsExpiryAbove));
   }
 
   private Optional<StoredVersion> nearest(long number, long lowest, Deadline deadline) {
@@ -142,13 +144,9 @@ final class VersionSequence extends Sequence<StoredVersion> {
     return slice.items().stream().findFirst();
   }
 
-  private Optional<StoredVersion> peek(Head head, long number, Deadline deadline) {
-    return engine
-        .request(key, deadline, timeout -> engine.store().version(key, number, timeout))
-        .or(() -> head.version(number));
-  }
-
-  private long now() {
-    return engine.timing().now().getEpochSecond();
+  /** One that never expires says nothing of those above it. */
+  private boolean allowsExpiryAbove(StoredVersion version) {
+    return version.expiresAt() == 0
+        || engine.timing().hasExpired(version.expiresAt() - CLOCK_MARGIN_SECONDS);
   }
 }

@@ -1,5 +1,8 @@
 package dev.headway.engine.time;
 
+import java.util.Optional;
+import java.util.function.Supplier;
+
 /** A brief wait for an item that must exist: a transaction's items become visible one by one. */
 public final class Patience {
   private static final int MAX_WAITS = 7;
@@ -14,6 +17,15 @@ public final class Patience {
     this.timing = timing;
     this.deadline = deadline;
     this.backoff = new Backoff(timing.chance());
+  }
+
+  /** Looks until there is something to find, or it is not coming. */
+  public <T> Optional<T> find(Object subject, Supplier<Optional<T>> look) {
+    Optional<T> found = look.get();
+    while (found.isEmpty() && waitLonger(subject)) {
+      found = look.get();
+    }
+    return found;
   }
 
   /** Waits a little and returns true, or returns false if the item is not coming. */

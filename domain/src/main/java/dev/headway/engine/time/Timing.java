@@ -36,6 +36,11 @@ public record Timing(
     return Instant.ofEpochMilli(clock.millis());
   }
 
+  /** Returns whether an item's expiry has come: an epoch second, or 0 for never. */
+  public boolean hasExpired(long expiresAt) {
+    return expiresAt != 0 && expiresAt <= now().getEpochSecond();
+  }
+
   /** Repeats a request that is safe to repeat until the store answers it or the deadline passes. */
   public <T> T retry(Object subject, Deadline deadline, Function<Duration, T> request) {
     Backoff backoff = new Backoff(chance);

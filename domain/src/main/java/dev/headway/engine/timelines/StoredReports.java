@@ -163,6 +163,6 @@ final class StoredReports<T> extends Pager<Report<T>> implements Reports<T> {
   }
 
   private boolean isKept(StoredReport report) {
-    return report.expiresAt() == 0 || report.expiresAt() > engine.timing().now().getEpochSecond();
+    return !engine.timing().hasExpired(report.expiresAt());
   }
 }

@@ -9,6 +9,7 @@ import dev.headway.engine.commit.Engine;
 import dev.headway.engine.indexes.IndexedType;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.Fanout;
+import dev.headway.engine.time.TimeLimits;
 import dev.headway.engine.time.Timing;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.HeadwayException;
@@ -179,7 +180,7 @@ public final class StoredTimeline<T> implements Timeline<T> {
 
   private void check(RecordKey key, Instant time, Instant now) {
     engine.committer().checkRead(key);
-    Timestamps.checkSkew(key, requireNonNull(time, "time"), now, options.maxSkew());
+    TimeLimits.checkSkew(key, requireNonNull(time, "time"), now, options.maxSkew());
     ChronoUnit precision = engine.store().timePrecision();
     if (time.isBefore(Timestamps.MIN)
         || time.isAfter(Timestamps.MAX)

@@ -14,6 +14,7 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 import software.amazon.awssdk.services.dynamodb.model.TransactWriteItem;
+import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 
 /**
  * Reports and chats by hand, on the same keys as Headway's. It maps no item to an object.
@@ -113,13 +114,7 @@ public record BareFeeds(DynamoDbClient client, String table, Retry retry) implem
         put ->
             put.tableName(table)
                 .item(message(id, Timestamps.format(Instant.now(), ChronoUnit.NANOS))));
-    client.updateItem(
-        update ->
-            update
-                .tableName(table)
-                .key(item(partition(id), "METADATA", Map.of()))
-                .updateExpression(ACTIVITY)
-                .expressionAttributeValues(activity(id)));
+    client.updateItem(moveActivity(id, activity(id)).build());
   }
 
   @Override
@@ -127,13 +122,9 @@ public record BareFeeds(DynamoDbClient client, String table, Retry retry) implem
     Map<String, AttributeValue> values = activity(id);
     values.put(":owner", fromS("USER#" + owner));
     client.updateItem(
-        update ->
-            update
-                .tableName(table)
-                .key(item(partition(id), "METADATA", Map.of()))
-                .updateExpression(ACTIVITY)
-                .conditionExpression("GSI1PK = :owner AND lastActivity <= :now")
-                .expressionAttributeValues(values));
+        moveActivity(id, values)
+            .conditionExpression("GSI1PK = :owner AND lastActivity <= :now")
+            .build());
   }
 
   @Override
@@ -184,6 +175,14 @@ public record BareFeeds(DynamoDbClient client, String table, Retry retry) implem
         .items()
         .stream()
         .count();
+  }
+
+  private UpdateItemRequest.Builder moveActivity(String id, Map<String, AttributeValue> values) {
+    return UpdateItemRequest.builder()
+        .tableName(table)
+        .key(item(partition(id), "METADATA", Map.of()))
+        .updateExpression(ACTIVITY)
+        .expressionAttributeValues(values);
   }
 
   private QueryRequest.Builder range(String partition, String low, String high) {

@@ -14,6 +14,7 @@ import dev.headway.port.Storage;
 import dev.headway.port.StoreUnavailableException;
 import dev.headway.proof.Intercepted;
 import dev.headway.proof.Intercepted.Call;
+import dev.headway.proof.SimulatedScheduler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.headway.proof.simulation;
+package dev.headway.proof;
 
 import dev.headway.scheduling.Scheduler;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import java.util.random.RandomGenerator;
  * Runs any number of tasks on simulated time, one at a time. A task that waits keeps its thread and
  * passes the baton to whatever is due next, so a seed decides every interleaving.
  */
-final class SimulatedScheduler implements Scheduler {
+public final class SimulatedScheduler implements Scheduler {
   private static final ExecutorService THREADS =
       Executors.newCachedThreadPool(
           task -> {
@@ -49,7 +49,7 @@ final class SimulatedScheduler implements Scheduler {
   private long now;
   private long order;
 
-  SimulatedScheduler(RandomGenerator random) {
+  public SimulatedScheduler(RandomGenerator random) {
     this.random = random;
   }
 
@@ -101,12 +101,12 @@ final class SimulatedScheduler implements Scheduler {
     return event.isDone();
   }
 
-  void sleep(long nanos) {
+  public void sleep(long nanos) {
     await(new CompletableFuture<>(), nanos);
   }
 
   /** Returns what tasks threw. The library's never should. */
-  List<Throwable> uncaught() {
+  public List<Throwable> uncaught() {
     return uncaught;
   }
 
