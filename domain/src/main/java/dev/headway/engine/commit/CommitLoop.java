@@ -250,7 +250,8 @@ final class CommitLoop {
         gathering.after(
             lane.size(), done.batch.folded().size(), tenure.tracks().get(0).rivalry.cycle());
     lane.answer(done.batch.folded());
-    return opening > 0 ? new Pause.Time(opening) : gather;
+    // A timed pause would end with the empty queue, and writers in a loop would leave no opening.
+    return opening > 0 ? new Pause.Callers(Integer.MAX_VALUE, opening) : gather;
   }
 
   private Pause lost(Flight done) {
