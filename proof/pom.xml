@@ -133,11 +133,13 @@
               </additionalClasspathElements>
               <targetClasses>dev.headway.*</targetClasses>
               <excludedClasses>dev.headway.contract.*,dev.headway.dynamodb.*,dev.headway.inmemory.*,dev.headway.testbed.*</excludedClasses>
-              <targetTests>dev.headway.state.*,dev.headway.indexes.*,dev.headway.engine.*,dev.headway.inmemory.*,*.PortSimulationTest</targetTests>
+              <targetTests>dev.headway.state.*,dev.headway.indexes.*,dev.headway.port.*,dev.headway.records.*,dev.headway.scheduling.*,*.engine.*,dev.headway.inmemory.*,*.PortSimulationTest</targetTests>
               <excludedTestClasses>*.InMemoryContractTest*</excludedTestClasses>
               <excludedGroups>sweep</excludedGroups>
               <!-- The tests mostly wait, so there are more threads than cores. -->
-              <threads>8</threads>
+              <threads>6</threads>
+              <!-- So that a test which only shares its core is not taken for one that hangs. -->
+              <timeoutFactor>4</timeoutFactor>
               <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx512m,-Djqwik.database=</jvmArgs>
               <outputFormats>HTML,CSV</outputFormats>
               <mutationThreshold>85</mutationThreshold>

@@ -19,9 +19,13 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -140,6 +144,29 @@ class LimitsTest {
             () -> Key.of(new Object()),
             () -> Key.of(Double.NaN))) {
       assertThatThrownBy(refused::run).isInstanceOf(InvalidInputException.class);
+    }
+  }
+
+  @Test
+  void plainMaps() {
+    CheckedCodec<Map<String, Object>> maps =
+        new CheckedCodec<>(Codecs.ofMaps(map -> map, map -> map), name -> false);
+    Map<String, Object> loop = new HashMap<>();
+    loop.put("a", loop);
+    List<Object> ring = new ArrayList<>();
+    ring.add(ring);
+
+    for (UnaryOperator<Object> wrap :
+        List.<UnaryOperator<Object>>of(List::of, inner -> Map.of("a", inner))) {
+      Object deepest = Stream.iterate("", wrap).skip(31).findFirst().orElseThrow();
+      assertThat(maps.encode("R", Map.of("x".repeat(255), deepest), null).attributes().depth())
+          .isEqualTo(32);
+    }
+    for (Map<String, Object> refused :
+        List.<Map<String, Object>>of(
+            loop, Map.of("a", ring), Map.of("x".repeat(256), 1), Map.of("a", new Object()))) {
+      assertThatThrownBy(() -> maps.encode("R", refused, null))
+          .isInstanceOf(InvalidInputException.class);
     }
   }
 }

@@ -70,4 +70,13 @@ class CodecPropertiesTest {
         .build()
         .with("unknown", unknown == null ? null : new Value.Text(unknown));
   }
+
+  @Test
+  void anUnknownFieldInsideANestedRecordStaysAndAKnownOneThatIsRemovedGoes() {
+    Attributes stored = Attributes.of(Map.of("inner", line("a", "x"), "removed", Value.Num.of(1)));
+    Attributes known = stored.with("inner", line("a", null));
+
+    assertThat(UnknownFields.keep(stored, known, Attributes.of(Map.of("inner", line("b", null)))))
+        .isEqualTo(Attributes.of(Map.of("inner", line("b", "x"))));
+  }
 }

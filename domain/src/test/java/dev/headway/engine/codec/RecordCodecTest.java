@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RecordCodecTest {
@@ -79,6 +80,16 @@ class RecordCodecTest {
       Map<String, String> map) {}
 
   record Real(double value) {}
+
+  record Positive(int n) {
+    Positive {
+      if (n < 0) {
+        throw new IllegalStateException("negative");
+      }
+    }
+  }
+
+  record Prices(Map<BigDecimal, String> byAmount) {}
 
   record Amounts(Set<BigDecimal> amounts) {}
 
@@ -239,5 +250,59 @@ class RecordCodecTest {
   private static <T> void assertRoundTrip(T value) {
     Codec<T> codec = codec((Class<T>) value.getClass());
     assertThat(codec.decode(codec.encode(value))).isEqualTo(value);
+  }
+
+  @Test
+  void onlyASetOfStringsNumbersOrBytesIsStoredAsOneAndANullIsLeftOutWhereItComesBack() {
+    Attributes added =
+        codec(Added.class)
+            .encode(new Added(null, Optional.empty(), List.of("a"), Set.of("a"), Map.of()));
+    Value text = new Value.Text("a");
+
+    assertThat(added)
+        .isEqualTo(
+            Attributes.of(
+                Map.of(
+                    "list",
+                    new Value.ListOf(List.of(text)),
+                    "set",
+                    new Value.SetOf(Set.of(text)),
+                    "map",
+                    Attributes.EMPTY)));
+  }
+
+  @Test
+  void whatARecordItselfRefusesOrCannotHoldIsNamed() {
+    assertThatThrownBy(
+            () -> codec(Positive.class).decode(Attributes.builder(1).put("n", -1).build()))
+        .hasMessageContaining("the constructor of Positive threw")
+        .hasRootCauseMessage("negative")
+        .cause()
+        .hasNoCause();
+    assertThatThrownBy(
+            () ->
+                codec(Prices.class)
+                    .encode(
+                        new Prices(
+                            Map.of(new BigDecimal("1.0"), "a", new BigDecimal("1.00"), "b"))))
+        .hasMessageContainingAll("byAmount", "the same value")
+        .cause()
+        .hasNoCause();
+    assertThatThrownBy(
+            () ->
+                codec(Float.class)
+                    .decode(
+                        Attributes.EMPTY.with("value", new Value.Num(new BigDecimal("1E+100")))))
+        .hasMessageContaining("no Float");
+    assertThatThrownBy(() -> codec(Object[].class)).hasMessageContaining("not supported");
+  }
+
+  @Test
+  void aRecordThatHoldsItselfNestsThirtyTwoLevelsDeep() {
+    assertRoundTrip(
+        Stream.iterate(new Dog(Optional.empty()), dog -> new Dog(Optional.of(dog)))
+            .skip(31)
+            .findFirst()
+            .orElseThrow());
   }
 }

@@ -1,0 +1,232 @@
+package dev.headway.proof.engine;
+
+import static dev.headway.contract.Wallet.deposit;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.contract.Wallet;
+import dev.headway.events.Event;
+import dev.headway.port.CommitResult;
+import dev.headway.records.Outcome;
+import dev.headway.records.WriteOptions;
+import dev.headway.state.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The cached head, and turns among processes. */
+class ContentionTest extends Rig {
+  @BeforeEach
+  void createWallet() {
+    wallets.create("w1", Wallet.of(0));
+    settle();
+  }
+
+  @Test
+  void aCacheThatWasStaleIsReadPastUntilItProvesRightAgain() {
+    rivalWrites(1);
+    assertThat(requestsOfAnUpdate()).containsExactly("commit@0", "commit@10");
+    assertThat(requestsOfAnUpdate()).containsExactly("heads@0", "commit@10");
+    assertThat(requestsOfAnUpdate()).containsExactly("heads@0", "commit@10");
+    assertThat(requestsOfAnUpdate()).containsExactly("commit@0");
+  }
+
+  @Test
+  void aCacheThatWasOftenRightIsForgivenOnce() {
+    IntStream.range(0, 3).forEach(i -> requestsOfAnUpdate());
+    rivalWrites(1);
+    requestsOfAnUpdate();
+
+    assertThat(requestsOfAnUpdate()).containsExactly("commit@0");
+  }
+
+  @Test
+  void aHeadFromThisVeryCycleIsTrustedWhateverTheOdds() {
+    rivalWrites(1);
+    wallets.update("w1", deposit(1));
+    sleep(10);
+    wallets.update("w1", deposit(1));
+
+    assertThat(requests("heads")).isEmpty();
+  }
+
+  @Test
+  void withNoCacheEveryUpdateReadsFirst() {
+    reopen(builder -> builder.cacheBytes(0));
+
+    assertThat(List.of(requestsOfAnUpdate(), requestsOfAnUpdate()))
+        .containsOnly(List.of("heads@0", "commit@10"));
+  }
+
+  @Test
+  void aConflictThatShowsNoHeadCostsOneRead() {
+    rivalWrites(1);
+    once("commit", call -> new CommitResult.Conflict(Map.of(), false));
+
+    assertThat(requestsOfAnUpdate()).containsExactly("commit@0", "heads@10", "commit@20");
+  }
+
+  @Test
+  void aStaleCacheIsNoRaceButTwoLostRacesLeadToAClaim() {
+    IntStream.range(0, 3).forEach(i -> before("commit", () -> rivalWrites(1)));
+
+    wallets.update("w1", deposit(1));
+
+    assertThat(requests("commit", "heads", "claim"))
+        .containsExactly("commit@0", "commit@10", "commit@20", "claim@40", "commit@50");
+    assertThat(heard(Event.Conflicted.class))
+        .hasSize(3)
+        .containsOnly(new Event.Conflicted("WALLET", 1));
+    assertThat(heard(Event.Claimed.class)).containsExactly(new Event.Claimed("WALLET"));
+
+    settle();
+    before("commit", () -> rivalWrites(1));
+    assertThat(requestsOfAnUpdate()).doesNotContain("claim@20").hasSize(3);
+  }
+
+  @Test
+  void aClaimedWinnerStaysAwayButLeavesItsCallerTimeToTryAgain() {
+    IntStream.range(0, 3).forEach(i -> wallets.update("w1", deposit(1)));
+    before("commit", () -> store.claim(KEY, ANY));
+    wallets.update("w1", deposit(1));
+    assertThat(requests("claim")).containsExactly("claim@80");
+
+    IntStream.range(0, 2).forEach(i -> wallets.update("w1", deposit(1)));
+    before("commit", () -> store.claim(KEY, ANY));
+    wallets.update("w1", deposit(1), within(70));
+    assertThat(requests("claim")).endsWith("claim@150");
+  }
+
+  @Test
+  void aWriterThatIdledHasUsedNoTurn() {
+    IntStream.range(0, 5).forEach(i -> wallets.update("w1", deposit(1)));
+    settle();
+    wallets.update("w1", deposit(1));
+    before("commit", () -> store.claim(KEY, ANY));
+    wallets.update("w1", deposit(1));
+
+    assertThat(requests("claim")).containsExactly("claim@40");
+  }
+
+  @Test
+  void aLongRunLeavesAnOpeningForCodeThatCannotClaim() {
+    wallets.update("w1", deposit(1));
+    before("commit", () -> rivalWrites(1));
+    burst(
+        2,
+        writer ->
+            meanwhile(() -> IntStream.range(0, 65).forEach(i -> wallets.update("w1", deposit(1)))));
+
+    assertThat(requests("commit")).endsWith("commit@640", "commit@650", "commit@690");
+  }
+
+  @Test
+  void anAnswerThatWritesNothingTakesOneReadOrTheConflictsHead() {
+    assertThat(wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(5)))
+        .isInstanceOf(Outcome.Refused.class);
+    assertThat(requests()).containsExactly("heads@0");
+
+    settle();
+    wallets.update("w1", deposit(5));
+    before("commit", () -> rival.update("w1", deposit(-5)));
+    assertThat(wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(5)))
+        .isInstanceOf(Outcome.Refused.class);
+    assertThat(requests("commit", "heads")).containsExactly("commit@0", "commit@10");
+
+    reopen(builder -> builder);
+    settle();
+    assertThat(wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(5)))
+        .isInstanceOf(Outcome.Refused.class);
+    assertThat(requests()).containsExactly("heads@0");
+  }
+
+  @Test
+  void aRefusalIsNotConfirmedByAReadThatBeganBeforeItsCall() {
+    reopen(builder -> builder);
+    once(
+        "heads",
+        call -> {
+          Object old = call.proceed();
+          rival.update("w1", deposit(5));
+          sleep(10);
+          return old;
+        });
+    var early =
+        wallets
+            .async()
+            .decide("w1", Wallet.Refusal.class, Wallet.withdraw(5), WriteOptions.defaults());
+    sleep(15);
+
+    assertThat(wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(5)))
+        .isInstanceOf(Outcome.Written.class);
+    assertThat(join(early)).isInstanceOf(Outcome.Refused.class);
+  }
+
+  @Test
+  void aRefusalDoesNotRestOnAStateThatOtherCodeChanged() {
+    tamper(KEY, state -> state.with("balance", Value.Num.of(5)));
+
+    assertThat(wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(5)))
+        .isInstanceOf(Outcome.Written.class);
+  }
+
+  @Test
+  void aTransferGetsItsTurnOnARecordThatIsNeverIdle() {
+    rival.create("w2", Wallet.of(0));
+    List<CompletableFuture<Void>> busy =
+        IntStream.range(0, 2)
+            .mapToObj(
+                writer ->
+                    meanwhile(
+                        () ->
+                            IntStream.range(0, 20).forEach(i -> wallets.update("w1", deposit(1)))))
+            .toList();
+    sleep(15);
+
+    headway
+        .transactions()
+        .run(
+            List.of(wallets.ref("w1"), wallets.ref("w2")),
+            transaction -> transaction.set(wallets.ref("w2"), Wallet.of(1)));
+
+    assertThat(millis()).isEqualTo(40);
+    busy.forEach(this::join);
+  }
+
+  @Test
+  void aTransferThatWaitsForAStuckRecordLetsItsOtherOneGoAtLongerAndLongerIntervals() {
+    var stuck =
+        wallets
+            .async()
+            .update(
+                "w1",
+                wallet -> {
+                  sleep(300);
+                  return wallet;
+                });
+    var transfer =
+        headway
+            .transactions()
+            .start(
+                List.of(wallets.ref("w1"), wallets.ref("w2")),
+                String.class,
+                transaction -> {},
+                WriteOptions.defaults());
+    sleep(1);
+
+    wallets.create("w2", Wallet.of(0));
+    sleep(1);
+    wallets.update("w2", deposit(1));
+
+    assertThat(requests("commit")).containsExactly("commit@25", "commit@75");
+    assertThat(join(transfer).version(wallets.ref("w1"))).isEqualTo(join(stuck));
+  }
+
+  private List<String> requestsOfAnUpdate() {
+    settle();
+    wallets.update("w1", deposit(1));
+    return requests("commit", "heads", "claim");
+  }
+}

@@ -1,0 +1,174 @@
+package dev.headway.proof.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headway.engine.backlog.Shipment;
+import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.StoreRejectedException;
+import dev.headway.events.Event;
+import dev.headway.port.Entry;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** How background items are cut into requests, and when those leave. */
+class ConveyorTest extends BacklogRig {
+  @Test
+  void fullBatchesLeaveAtOnceAndAPartialOneWhenAWorkerIsBack() {
+    Shipment shipment = ship(versions(1, 60));
+    assertThat(shipment.isStored()).isFalse();
+    sleep(20);
+    sleep(1);
+
+    assertThat(requests()).containsExactly("write 25@0", "write 25@0", "write 10@10");
+    assertThat(shipment.isStored()).isTrue();
+    assertThat(heard(Event.HistoryWritten.class))
+        .containsExactly(new Event.HistoryWritten(60, Duration.ofMillis(20)));
+    settle();
+    ship(versions(61, 110));
+    sleep(50);
+    assertThat(requests()).containsExactly("write 25@0", "write 25@0");
+    assertThat(heard(Event.HistoryWritten.class))
+        .containsExactly(new Event.HistoryWritten(50, Duration.ofMillis(10)));
+  }
+
+  @Test
+  void someoneWhoWaitsSendsAPartialBatchTooButNoMoreThanSixteenAtOnce() {
+    ship(versions(1, 30));
+    flush();
+    assertThat(requests()).containsExactly("write 25@0", "write 5@0");
+
+    settle();
+    ship(versions(31, 480));
+    flush();
+    assertThat(requests()).hasSize(18).filteredOn("write 25@0"::equals).hasSize(16);
+  }
+
+  @Test
+  void halfAMegabyteFillsABatch() {
+    ship(versions(1, 4, 256 * 1024));
+    ship(versions(5, 6));
+    sleep(50);
+
+    assertThat(requests()).containsExactly("write 2@0", "write 2@0", "write 2@10");
+  }
+
+  @Test
+  void shipmentsThatYieldToACommitShareABatch() {
+    backlog.ship(versions(1, 1), false, 0, 3 * MS);
+    sleep(1);
+    backlog.ship(versions(2, 2), false, 0, 3 * MS);
+    sleep(29);
+    backlog.ship(versions(3, 3), false, 0, 2 * MS);
+    sleep(20);
+    backlog.ship(versions(4, 4), false, 0, MS / 10);
+    backlog.ship(versions(5, 5), false, 0, MS / 10);
+    sleep(20);
+    backlog.ship(versions(6, 6), false, 0, MS / 10 - 1);
+    backlog.ship(versions(7, 7), false, 0, MS / 10 - 1);
+    sleep(30);
+
+    assertThat(requests())
+        .containsExactly("write 2@3", "write@32", "write 2@50", "write@70", "write@80");
+  }
+
+  @Test
+  void anEntryThatIsShippedTwiceIsInARequestOnce() {
+    List<Shipment> both =
+        Stream.generate(() -> backlog.ship(versions(1, 2), false, 0, MS)).limit(2).toList();
+    flush();
+
+    assertThat(requests()).containsExactly("write 2@0");
+    assertThat(both).allMatch(Shipment::isStored);
+  }
+
+  @Test
+  void aFailingStoreIsAskedEverMoreSlowly() {
+    IntStream.range(0, 3).forEach(i -> once("write", throwing(down)));
+    ship(versions(1, 2));
+    assertThat(backlog.trouble()).isNull();
+    sleep(30);
+    assertThat(backlog.trouble()).isSameAs(down);
+    flush();
+
+    assertThat(requests()).startsWith("write 2@0", "write 2@15");
+    assertThat(heard(Event.Retried.class)).hasSize(3).containsOnly(new Event.Retried("no network"));
+    assertThat(backlog.trouble()).isNull();
+    assertThat(items()).containsExactly(1L, 2L);
+  }
+
+  @Test
+  void unprocessedItemsAreSentAgainAndAnyProgressEndsTheBackOff() {
+    once("write", call -> call.list(0, Entry.class));
+    once("write", call -> call.list(0, Entry.class));
+    once("write", call -> call.list(0, Entry.class).subList(1, 3));
+    ship(versions(1, 3));
+    sleep(100);
+
+    assertThat(requests()).containsExactly("write 3@0", "write 3@15", "write 3@35", "write 2@50");
+  }
+
+  @Test
+  void anInvalidEntryIsFoundByTravellingAloneAndFailsOnlyItsShipment() {
+    always(
+        "write",
+        call -> {
+          if (call.list(0, Entry.class).stream().anyMatch(entry -> entry.version() == 2)) {
+            throw new InvalidInputException("too large", null);
+          }
+          return call.proceed();
+        });
+    List<Shipment> shipments =
+        LongStream.rangeClosed(1, 3)
+            .mapToObj(number -> backlog.ship(versions(number, number), false, 0, MS))
+            .toList();
+    sleep(15);
+    ship(versions(4, 5));
+    sleep(100);
+
+    assertThat(requests())
+        .containsExactly("write 3@1", "write@11", "write@21", "write@31", "write 2@41");
+    assertThat(shipments).map(Shipment::isStored).containsExactly(true, false, true);
+    assertThatThrownBy(this::flush)
+        .isInstanceOf(StoreRejectedException.class)
+        .hasMessageContaining("too large");
+  }
+
+  @Test
+  void aFaultInTheAdapterFailsItsWholeBatchWithATypedError() {
+    always("write", throwing(new IllegalStateException("a bug")));
+    ship(versions(1, 2));
+
+    assertThatThrownBy(this::flush)
+        .isInstanceOf(StoreRejectedException.class)
+        .hasMessageContainingAll("WALLET#w1", "a bug");
+    assertThat(requests()).containsExactly("write 2@0");
+  }
+
+  @Test
+  void inheritedEntriesAreLookedForAndOnlyTheMissingAreWritten() {
+    assertThat(store.write(versions(1, 147), ANY)).isEmpty();
+    once("missing", throwing(down));
+    once("missing", call -> call.list(0, Entry.class));
+    once("missing", throwing(down));
+    backlog.ship(versions(149, 150), true, 0, 0);
+    sleep(20);
+    backlog.ship(versions(146, 148), true, 0, 0);
+    sleep(100);
+
+    assertThat(requests())
+        .containsExactly(
+            "missing 2@0",
+            "missing 2@15",
+            "missing 3@25",
+            "write 2@25",
+            "missing 3@40",
+            "write@50");
+    assertThat(items()).hasSize(150);
+    assertThat(heard(Event.HistoryWritten.class)).isEmpty();
+  }
+}

@@ -1,0 +1,246 @@
+package dev.headway.proof.engine;
+
+import static dev.headway.contract.Wallet.deposit;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.headway.contract.Wallet;
+import dev.headway.conversations.Inbox;
+import dev.headway.errors.CallAbortedException;
+import dev.headway.errors.DamagedDataException;
+import dev.headway.errors.DeadlineExceededException;
+import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.OutcomeUnknownException;
+import dev.headway.errors.StoreRejectedException;
+import dev.headway.events.Event;
+import dev.headway.port.CommitResult;
+import dev.headway.port.Head;
+import dev.headway.records.Fate;
+import dev.headway.records.RecordOptions;
+import dev.headway.records.Records;
+import dev.headway.records.Ref;
+import dev.headway.records.WriteOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Commits whose outcome the store left open. */
+class DoubtTest extends Rig {
+  private final CommitResult lost = new CommitResult.Unknown(down);
+
+  @BeforeEach
+  void createWallet() {
+    wallets.create("w1", Wallet.of(0));
+    settle();
+  }
+
+  @Test
+  void aFaultInTheAdapterLeavesACommitUnknownAndARefusalDoesNot() {
+    IllegalStateException bug = new IllegalStateException("a bug");
+    once("commit", throwing(bug));
+    assertThatThrownBy(() -> wallets.update("w1", deposit(1)))
+        .isInstanceOf(OutcomeUnknownException.class)
+        .hasCause(bug);
+
+    StoreRejectedException denied = new StoreRejectedException("denied", null);
+    once("commit", throwing(denied));
+    assertThatThrownBy(() -> wallets.update("w1", deposit(1))).isSameAs(denied);
+
+    once("commit", call -> lost);
+    once("commit", throwing(denied));
+    assertThatThrownBy(() -> wallets.update("w1", deposit(1)))
+        .isInstanceOf(OutcomeUnknownException.class)
+        .hasCause(denied);
+    assertThat(heard(Event.OutcomeUnknown.class)).hasSize(2);
+    assertThat(requests("heads")).hasSize(2);
+  }
+
+  @Test
+  void aRefusedReadEndsOnlyTheCallsThatCameBeforeIt() {
+    reopen(builder -> builder);
+    once("heads", throwing(new StoreRejectedException("denied", null)));
+    var early = wallets.async().update("w1", deposit(1));
+    sleep(5);
+
+    assertThat(wallets.update("w1", deposit(10)).state().balance()).isEqualTo(10);
+    assertThat(failure(early)).isInstanceOf(StoreRejectedException.class);
+  }
+
+  @Test
+  void throttlingAfterALostReplyLeavesTheDoubt() {
+    once("commit", call -> lost);
+    always("commit", call -> new CommitResult.TryAgain(down));
+
+    assertThatThrownBy(() -> wallets.update("w1", deposit(1), within(30)))
+        .isInstanceOf(OutcomeUnknownException.class)
+        .hasMessageContainingAll("30 ms", "no network")
+        .hasCause(down);
+  }
+
+  @Test
+  void aCallThatEndsBetweenThrottledAttemptsOrAfterALostRaceIsNotApplied() {
+    once("commit", call -> new CommitResult.TryAgain(down));
+    assertThatThrownBy(() -> wallets.update("w1", deposit(1), within(12)))
+        .isInstanceOf(DeadlineExceededException.class)
+        .hasCause(down);
+
+    wallets.update("w1", deposit(10));
+    before("commit", () -> store.claim(KEY, ANY));
+    assertThatThrownBy(() -> wallets.update("w1", deposit(1), within(12)))
+        .isInstanceOf(DeadlineExceededException.class)
+        .hasNoCause();
+
+    settle();
+    assertThat(head().state().number("balance")).isEqualTo(10);
+  }
+
+  @Test
+  void onlyACallThatACommitWouldApplyIsUnknown() {
+    always("commit", call -> lost);
+    var write = wallets.async().update("w1", deposit(1), within(50));
+    var refusal =
+        wallets.async().decide("w1", Wallet.Refusal.class, Wallet.withdraw(5), within(50));
+
+    assertThat(failure(write)).isInstanceOf(OutcomeUnknownException.class);
+    assertThat(failure(refusal)).isInstanceOf(DeadlineExceededException.class);
+  }
+
+  @Test
+  void aCommitThatAllItsCallersHaveLeftIsSentNoMoreAndTheHeadIsReadAgain() {
+    once("commit", call -> lost);
+    var abandoned = wallets.async().update("w1", deposit(1), within(12));
+    sleep(5);
+    assertThat(wallets.update("w1", deposit(10)).state().balance()).isEqualTo(10);
+    assertThat(failure(abandoned)).isInstanceOf(OutcomeUnknownException.class);
+    assertThat(requests("commit", "heads")).containsExactly("commit@0", "heads@15", "commit@25");
+
+    settle();
+    once("commit", call -> lost);
+    assertThatThrownBy(() -> wallets.update("w1", deposit(1), within(12)))
+        .isInstanceOf(OutcomeUnknownException.class);
+    sleep(1);
+    wallets.update("w1", deposit(1));
+    assertThat(requests("commit", "heads")).containsExactly("commit@0", "heads@13", "commit@23");
+  }
+
+  @Test
+  void aDecidingVersionThatIsGoneIsSearchedForNineTimesAndOnlyInDoubt() {
+    once(
+        "commit",
+        call -> {
+          rivalWrites(2);
+          deleteItems(2);
+          return lost;
+        });
+    String ticket =
+        catchThrowableOfType(OutcomeUnknownException.class, () -> wallets.update("w1", deposit(10)))
+            .ticket();
+    assertThat(requests("version")).hasSize(9);
+
+    settle();
+    assertThatThrownBy(() -> wallets.settle(ticket))
+        .isInstanceOf(OutcomeUnknownException.class)
+        .hasMessageContaining("version 2");
+    assertThat(requests("version")).hasSize(8);
+    assertThat(requests("commit")).isEmpty();
+
+    before(
+        "commit",
+        () -> {
+          rivalWrites(2);
+          deleteItems(4);
+        });
+    assertThat(wallets.update("w1", deposit(10)).number()).isEqualTo(6);
+  }
+
+  @Test
+  void aClientThatResentTheCommitPutsItInDoubtAndAPrunedVersionIsNotWaitedFor() {
+    Records<Wallet> pruning =
+        other.records("WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepLast(1));
+    once(
+        "commit",
+        call -> {
+          IntStream.range(0, 2).forEach(i -> pruning.update("w1", deposit(1)));
+          other.flush();
+          return new CommitResult.Conflict(Map.of(), true);
+        });
+
+    String ticket =
+        catchThrowableOfType(OutcomeUnknownException.class, () -> wallets.update("w1", deposit(10)))
+            .ticket();
+
+    assertThatThrownBy(() -> wallets.settle(ticket)).isInstanceOf(OutcomeUnknownException.class);
+    assertThat(requests("version")).hasSize(2);
+  }
+
+  @Test
+  void aMovedRecordThatWasOnlyCheckedCostsAClaimOnlyInDoubt() {
+    Ref<Wallet> written = wallets.ref("w2");
+    Runnable copy =
+        () ->
+            headway
+                .transactions()
+                .run(
+                    List.of(wallets.ref("w1"), written),
+                    transaction -> transaction.set(written, transaction.get(wallets.ref("w1"))));
+    before("commit", () -> rivalWrites(1));
+    copy.run();
+    assertThat(requests("claim")).isEmpty();
+
+    once(
+        "commit",
+        call -> {
+          rivalWrites(1);
+          return lost;
+        });
+    copy.run();
+    assertThat(requests("claim")).isNotEmpty();
+    assertThat(rival.history("w2").stream().map(version -> version.state().balance()))
+        .containsExactly(1L, 2L);
+  }
+
+  @Test
+  void aTicketIsSettledOnlyByItsKindOfHandleAndNotFromInsideItsRecordsFunction() {
+    Inbox<String> inbox = headway.conversations(String.class).of("ann");
+    always("commit", call -> lost);
+    String ofRecord =
+        catchThrowableOfType(OutcomeUnknownException.class, () -> wallets.update("w1", deposit(1)))
+            .ticket();
+    String ofStart =
+        catchThrowableOfType(OutcomeUnknownException.class, () -> inbox.start("c1", "")).ticket();
+    heal();
+
+    for (Runnable foreign :
+        List.<Runnable>of(
+            () -> inbox.settle(ofRecord),
+            () -> wallets.settle(ofStart),
+            () -> headway.transactions().settle(ofStart))) {
+      assertThatThrownBy(foreign::run)
+          .isInstanceOf(InvalidInputException.class)
+          .hasMessageContaining("where it was made");
+    }
+    assertThat(inbox.settle(ofStart)).isEqualTo(new Fate.NotApplied<>());
+    headway.close();
+    settle();
+    assertThatThrownBy(() -> wallets.settle(ofRecord)).isInstanceOf(CallAbortedException.class);
+    assertThat(requests()).isEmpty();
+  }
+
+  @Test
+  void aRepeatWaitsForAHeadThatIsBehindItsMarker() {
+    Head old = head();
+    rival.update("w1", deposit(1), WriteOptions.requestId("r1"));
+    once("heads", call -> call.proceed());
+    once("heads", call -> old);
+    assertThat(wallets.lookup("w1", "r1"))
+        .contains(new Fate.Applied<>(rival.get("w1").orElseThrow()));
+
+    always("heads", call -> old);
+    assertThatThrownBy(() -> wallets.lookup("w1", "r1"))
+        .isInstanceOf(DamagedDataException.class)
+        .hasMessageContaining("beyond the head");
+  }
+}

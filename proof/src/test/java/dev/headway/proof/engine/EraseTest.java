@@ -1,0 +1,186 @@
+package dev.headway.proof.engine;
+
+import static dev.headway.contract.Wallet.deposit;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headway.Headway;
+import dev.headway.contract.Wallet;
+import dev.headway.conversations.Inbox;
+import dev.headway.errors.NotFoundException;
+import dev.headway.errors.RequestIdException;
+import dev.headway.errors.StoreRejectedException;
+import dev.headway.port.Entry;
+import dev.headway.port.Marker;
+import dev.headway.records.Decision;
+import dev.headway.records.Outcome;
+import dev.headway.records.RecordOptions;
+import dev.headway.records.Records;
+import dev.headway.records.Version;
+import dev.headway.records.WriteOptions;
+import dev.headway.state.Attributes;
+import dev.headway.state.Value;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** An erase beside other writes. */
+class EraseTest extends Rig {
+  private static final Wallet SECRET = new Wallet("secret", 0);
+
+  @Test
+  void anEraseDeletesAtOnceAndAgainAfterTheGrace() {
+    rivalWrites(2);
+    List<Entry> late = deleteItems(2);
+    settle();
+    scheduler.schedule(() -> store.write(late, ANY), 400 * MS);
+
+    wallets.erase("w1");
+
+    assertThat(requests("versions", "delete", "claim"))
+        .containsExactly("versions@30", "delete@40", "versions@520", "delete 2@520", "delete@530");
+    assertThat(items()).containsExactly(3L);
+  }
+
+  @Test
+  void theErasingCommitHoldsNoStateAndNoReasonOfEarlierWrites() {
+    always("write", throwing(down));
+    wallets.create("w1", SECRET);
+    wallets.decide(
+        "w1", String.class, wallet -> Decision.refuse("secret"), WriteOptions.requestId("riding"));
+    settle();
+    var unused = wallets.async().update("w1", deposit(1));
+    var refusal =
+        wallets
+            .async()
+            .decide(
+                "w1",
+                String.class,
+                wallet -> Decision.refuse("secret"),
+                WriteOptions.requestId("beside"));
+
+    wallets.erase("w1");
+
+    assertThat(join(refusal)).isEqualTo(new Outcome.Refused<>("secret", false));
+    assertThat(commitSizes()).containsExactly(3);
+    assertThat(head().riding()).map(Marker::requestId).containsExactly("riding", "beside");
+    assertThat(head().toString()).doesNotContain("secret");
+  }
+
+  @Test
+  void theReasonsOfAllEarlierMarkersGoAndThoseOfLaterOnesStay() {
+    rival.create("w1", SECRET, WriteOptions.requestId("applied"));
+    IntStream.range(0, 1001)
+        .forEach(
+            i ->
+                rival.decide(
+                    "w1",
+                    String.class,
+                    wallet -> Decision.refuse("secret"),
+                    WriteOptions.requestId("r" + i)));
+    before(
+        "allMarkers",
+        () -> {
+          rivalWrites(1);
+          rival.decide(
+              "w1", String.class, wallet -> Decision.refuse("later"), WriteOptions.requestId("s"));
+        });
+    once("write", call -> call.proceed());
+    once("write", call -> call.list(0, Entry.class));
+
+    wallets.erase("w1");
+
+    assertThat(store.allMarkers(KEY, null, 2000, ANY).toString())
+        .doesNotContain("secret")
+        .contains("later");
+    assertThat(calls("write"))
+        .flatMap(call -> call.list(0, Entry.class))
+        .map(Entry::name)
+        .doesNotContain("applied");
+  }
+
+  @Test
+  void aRepeatedRefusalIsGivenWhileItsVersionIsKept() {
+    Records<Wallet> recent =
+        headway.records("WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepLast(1));
+    recent.create("w1", SECRET);
+    recent.update("w1", deposit(1));
+    Supplier<Outcome<Wallet, String>> ask =
+        () ->
+            recent.decide(
+                "w1", String.class, wallet -> Decision.refuse("no"), WriteOptions.requestId("r1"));
+    assertThat(List.of(ask.get(), ask.get()))
+        .containsExactly(new Outcome.Refused<>("no", false), new Outcome.Refused<>("no", true));
+
+    recent.update("w1", deposit(1));
+    assertThatThrownBy(ask::get).isInstanceOf(RequestIdException.class);
+  }
+
+  @Test
+  void whatOtherCodeLeftOnAnErasedHeadIsRemovedUnlessTheRecordLivesAgain() {
+    wallets.create("w1", SECRET);
+    Runnable leftBehind = () -> tamper(KEY, state -> state.with("extra", new Value.Text("secret")));
+    before("heads", leftBehind);
+    wallets.erase("w1");
+    assertThat(head().state()).isEqualTo(Attributes.EMPTY);
+
+    wallets.create("w1", SECRET);
+    before("heads", leftBehind);
+    before("claim", () -> rival.create("w1", Wallet.of(7)));
+    wallets.erase("w1");
+    assertThat(rival.get("w1").map(Version::state)).contains(Wallet.of(7));
+  }
+
+  @Test
+  void aWriterWithAnOldHeadLeavesNoErasedVersionBehind() {
+    Headway crashed = headway;
+    always("write", throwing(new StoreRejectedException("denied", null)));
+    wallets.create("w1", new Wallet("secret".repeat(1000), 0));
+    settle();
+    heal();
+    reopen(builder -> builder);
+    wallets.decide("w1", String.class, wallet -> Decision.keep());
+    rival.erase("w1");
+    settle();
+
+    wallets.createOrUpdate("w1", wallet -> Wallet.of(0));
+    headway.flush();
+
+    assertThat(items()).containsExactly(2L, 3L);
+    crashed.close();
+    assertThat(items()).containsExactly(2L, 3L);
+  }
+
+  @Test
+  void aRevertDoesNotBringBackWhatIsErasedBeforeItsCommit() {
+    rival.create("w1", SECRET);
+    assertThat(wallets.revert("w1", 1).number()).isEqualTo(2);
+    before(
+        "commit",
+        () -> {
+          rival.erase("w1");
+          rivalWrites(1);
+        });
+
+    assertThatThrownBy(() -> wallets.revert("w1", 1))
+        .isInstanceOf(NotFoundException.class)
+        .hasMessageContaining("version 1");
+  }
+
+  @Test
+  void aConversationIsPurgedUntilNothingIsLeft() {
+    Inbox<String> inbox = headway.conversations(String.class).of("ann");
+    inbox.start("c1", "");
+    inbox.post("c1", "secret");
+    once("purge", call -> false);
+    once("purge", call -> false);
+
+    inbox.erase("c1");
+
+    assertThat(requests("purge")).hasSize(3);
+    assertThatThrownBy(() -> headway.conversations(String.class).of("bob").erase("c1"))
+        .isInstanceOf(NotFoundException.class);
+    assertThatThrownBy(() -> inbox.erase("c2")).isInstanceOf(NotFoundException.class);
+  }
+}

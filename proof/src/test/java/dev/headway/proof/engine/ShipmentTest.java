@@ -1,0 +1,109 @@
+package dev.headway.proof.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.engine.backlog.Shipment;
+import dev.headway.errors.StoreRejectedException;
+import dev.headway.port.Entry;
+import dev.headway.port.Marker;
+import dev.headway.port.StoredVersion;
+import dev.headway.state.Attributes;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** What becomes of background items beside an erase, retention and a full backlog. */
+class ShipmentTest extends BacklogRig {
+  @Test
+  void nothingToShipIsStoredAlready() {
+    assertThat(ship(List.of()).isStored()).isTrue();
+    backlog.prune(KEY, 5, 5);
+    flush();
+
+    assertThat(requests()).isEmpty();
+  }
+
+  @Test
+  void onlyAWriteThatOutlastsTheGraceAndHoldsStateLooksAtTheFloor() {
+    settle();
+    long graceAgo = scheduler.nanoTime() - 490 * MS;
+    backlog.ship(versions(1, 1), false, graceAgo, MS);
+    backlog.ship(List.of(new StoredVersion(KEY, 2, NOON, "c", Attributes.EMPTY)), false, 0, MS);
+    flush();
+    assertThat(requests()).containsExactly("write 2@0");
+
+    settle();
+    backlog.ship(versions(3, 3), false, scheduler.nanoTime() - 490 * MS - 1, 0);
+    flush();
+    assertThat(requests()).containsExactly("write@0", "heads@10");
+    assertThat(items()).containsExactly(1L, 2L, 3L);
+  }
+
+  @Test
+  void lateItemsBelowTheFloorAreRemovedAndALateMarkerLosesItsReason() {
+    rivalWrites(2);
+    rival.erase("w1");
+    rivalWrites(1);
+    Marker refusal =
+        new Marker(
+            KEY,
+            "r1",
+            "",
+            Marker.Answer.REFUSED,
+            2,
+            "c",
+            Attributes.builder(1).put("why", "secret").build());
+    settle();
+    once("delete", call -> call.list(0, Entry.class));
+
+    backlog.ship(Stream.concat(versions(2, 4).stream(), Stream.of(refusal)).toList(), false, 0, 0);
+    flush();
+
+    assertThat(items()).containsExactly(3L, 4L);
+    assertThat(store.markers(KEY, Set.of("r1"), ANY)).containsExactly(refusal.scrubbed());
+    assertThat(requests())
+        .containsExactly("write 4@0", "heads@10", "delete@20", "write@30", "delete@45");
+  }
+
+  @Test
+  void pruningWaitsOutTheGraceAndLeavesAllButTheLastTwoThousandToAnAudit() {
+    assertThat(store.write(versions(1, 2010), ANY)).isEmpty();
+
+    backlog.prune(KEY, 1, 2004);
+    sleep(1000);
+
+    assertThat(requests()).startsWith("delete 25@500").hasSize(80);
+    assertThat(items()).startsWith(1L, 2L, 3L, 2004L).hasSize(10);
+  }
+
+  @Test
+  void aFlushWritesBeforeItPrunesAndNothingIsPrunedTwice() {
+    backlog.prune(KEY, 1, 2);
+    ship(versions(1, 2));
+    flush();
+    sleep(1000);
+    flush();
+
+    assertThat(requests()).containsExactly("write 2@0", "delete@10");
+    assertThat(items()).containsExactly(2L);
+  }
+
+  @Test
+  void aFullBacklogNamesTheOldestShipmentThatIsMoving() {
+    once("write", throwing(new StoreRejectedException("denied", null)));
+    Shipment resting = ship(versions(1, 1));
+    sleep(20);
+    Shipment moving = ship(versions(2, 42, 400_000));
+    assertThat(backlog.inTheWay()).isEmpty();
+    ship(versions(43, 43, 400_000));
+    assertThat(backlog.inTheWay()).containsExactly(moving);
+
+    sleep(100);
+    assertThat(backlog.inTheWay()).isEmpty();
+    always("write", throwing(new StoreRejectedException("denied", null)));
+    ship(versions(44, 85, 400_000));
+    sleep(100);
+    assertThat(backlog.inTheWay()).containsExactly(resting);
+  }
+}
