@@ -141,7 +141,7 @@
               <!-- So that a test which only shares its core is not taken for one that hangs. -->
               <timeoutFactor>4</timeoutFactor>
               <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx512m,-Djqwik.database=</jvmArgs>
-              <outputFormats>HTML,CSV</outputFormats>
+              <outputFormats>HTML,XML</outputFormats>
               <mutationThreshold>85</mutationThreshold>
             </configuration>
           </plugin>
