@@ -79,11 +79,15 @@ public final class Timestamps {
     }
   }
 
-  private static boolean isPlain(String text) {
+  /**
+   * Returns whether the text has the form that the library writes, with any number of digits up to
+   * nine.
+   */
+  static boolean isPlain(String text) {
     int end = text.length() - 1;
-    boolean plain = end >= PLAIN.length() - 1 && text.charAt(end) == 'Z';
+    boolean plain = end >= PLAIN.length() - 1 && end < TEMPLATE.length && text.charAt(end) == 'Z';
     for (int i = 0; plain && i < end; i++) {
-      char expected = i < PLAIN.length() ? PLAIN.charAt(i) : '9';
+      char expected = (char) TEMPLATE[i];
       char c = text.charAt(i);
       plain = Character.isDigit(expected) ? (c >= '0' && c <= expected) : c == expected;
     }
@@ -100,10 +104,10 @@ public final class Timestamps {
 
   /** Like {@link Instant#parse}, and several times faster for the text that the library writes. */
   public static Instant parse(String text) {
-    int digits = text.length() - PLAIN.length() - 1;
-    if (digits > 9 || !isPlain(text)) {
+    if (!isPlain(text)) {
       return Instant.parse(text);
     }
+    int digits = text.length() - PLAIN.length() - 1;
     int nanos = 0;
     for (int i = 0; i < 9; i++) {
       nanos = 10 * nanos + (i < digits ? field(text, PLAIN.length() + i, 1) : 0);

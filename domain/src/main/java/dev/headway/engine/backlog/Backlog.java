@@ -151,7 +151,7 @@ public final class Backlog {
     }
     // Writes first, so that none lands after its own deletion.
     flush(shipments.stream().filter(shipment -> shipment.first != removals).toList(), deadline);
-    flush(shipments.stream().filter(shipment -> shipment.first == removals).toList(), deadline);
+    flush(shipments, deadline);
   }
 
   /** Returns the store's last error, if it is failing. */

@@ -131,9 +131,7 @@ public final class Scan {
     long early =
         (long) (items * 1e9 / options.itemsPerSecond())
             - (engine.timing().scheduler().nanoTime() - start);
-    if (early > 0) {
-      engine.timing().sleep(scope, early);
-    }
+    engine.timing().sleep(scope, early);
     items += more;
   }
 

@@ -1,5 +1,7 @@
 package dev.headway.engine.codec;
 
+import static java.util.Objects.requireNonNull;
+
 /** A failure that gathers the path of its field as it passes up through the containers. */
 final class FieldException extends IllegalArgumentException {
   private final String path;
@@ -15,8 +17,7 @@ final class FieldException extends IllegalArgumentException {
   static FieldException at(String step, RuntimeException failure) {
     if (failure instanceof FieldException inner) {
       String path = step + (inner.path.startsWith("[") ? "" : ".") + inner.path;
-      return new FieldException(
-          path, inner.problem, inner.getCause() == null ? inner : inner.getCause());
+      return new FieldException(path, inner.problem, requireNonNull(inner.getCause()));
     }
     return new FieldException(step, String.valueOf(failure.getMessage()), failure);
   }

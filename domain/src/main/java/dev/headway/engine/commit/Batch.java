@@ -116,7 +116,8 @@ final class Batch {
     }
     entries += moreEntries;
     bytes += moreBytes;
-    return folded.add(new Folded<>(call, verdict.answer(), results));
+    folded.add(new Folded<>(call, verdict.answer(), results));
+    return true;
   }
 
   /** Adds a call whose request id has these markers already. */

@@ -49,8 +49,8 @@ final class Cargo {
     shipments = next;
   }
 
-  /** Returns the shipments that are under way. */
-  List<Shipment> pending() {
-    return shipments.values().stream().filter(shipment -> !shipment.isStored()).distinct().toList();
+  /** Returns the shipments of what is on the head. */
+  List<Shipment> shipments() {
+    return shipments.values().stream().distinct().toList();
   }
 }

@@ -34,6 +34,14 @@ public interface Change<R> {
     return false;
   }
 
+  /** Returns the change of one record whose result is its effect. */
+  static Change<Effect> of(Function<Draft, Effect> decide) {
+    return drafts -> {
+      Effect effect = decide.apply(drafts.get(0));
+      return Verdict.of(effect, () -> effect);
+    };
+  }
+
   /** Returns the same change with another form of its result. */
   default <S> Change<S> map(Function<R, S> form) {
     Change<R> inner = this;

@@ -117,11 +117,10 @@ final class Flight {
    * proxy or an HTTP stack can deliver a request twice without telling it.
    */
   private Status resolve(Map<RecordKey, Head> seen, Duration timeout) {
-    List<RecordKey> unseen =
-        commits.stream().map(Commit::key).filter(key -> !seen.containsKey(key)).toList();
     if (seen.isEmpty()) {
-      List<Head> read = store.heads(unseen, timeout);
-      IntStream.range(0, read.size()).forEach(i -> seen.put(unseen.get(i), read.get(i)));
+      List<RecordKey> keys = commits.stream().map(Commit::key).toList();
+      List<Head> read = store.heads(keys, timeout);
+      IntStream.range(0, read.size()).forEach(i -> seen.put(keys.get(i), read.get(i)));
     }
     Witness unmoved = null;
     for (Draft draft : batch.drafts()) {

@@ -119,7 +119,7 @@ public final class Settlement {
   }
 
   private void fence(RecordKey key, Deadline deadline) {
-    Change<Boolean> fence = drafts -> Verdict.of(new Effect.Fence(), () -> true);
-    committer.run(new Write<>(List.of(key), fence, null, deadline));
+    committer.run(
+        new Write<>(List.of(key), Change.of(draft -> new Effect.Fence()), null, deadline));
   }
 }

@@ -49,7 +49,7 @@ final class Tenure {
     if (lease != null && mayShare && !tracks.isEmpty() && lease.wanted()) {
       release();
     }
-    if (lease != null && keys.size() > 1 && !lease.granted.isDone()) {
+    if (lease != null && !lease.granted.isDone()) {
       // One stuck record must not hold the others up through this lane, so their writers go first.
       release();
       leaseWait = Math.min(2 * leaseWait, LONGEST_LEASE_WAIT);
@@ -58,6 +58,7 @@ final class Tenure {
       lease = workshop.tracks().lease(keys);
     }
     if (!lease.granted.isDone()) {
+      // A lane with one record holds nobody up, and so keeps its place in the line.
       return new Pause.Event(lease.granted, keys.size() > 1 ? leaseWait : Pause.FOR_EVER);
     }
     if (tracks.isEmpty()) {
@@ -129,7 +130,7 @@ final class Tenure {
             List.of(),
             Shipment.STORED,
             inherited -> backlog.ship(inherited, true, longAgo, 0));
-        obstacles.addAll(track.cargo.pending());
+        obstacles.addAll(track.cargo.shipments());
       }
     }
     return obstacles;

@@ -73,8 +73,7 @@ record Previews<M>(ConversationOptions<M> options) {
 
   /** Follows an edit or an erase of the message that is shown. */
   Summary revised(Summary summary, StoredMessage message, String text) {
-    Attributes shown = summary.map(Summary.PREVIEW);
-    return shown.size() > 0 && shown.number("number") == message.number()
+    return Value.Num.of(message.number()).equals(summary.map(Summary.PREVIEW).get("number"))
         ? show(summary, message, text)
         : summary;
   }

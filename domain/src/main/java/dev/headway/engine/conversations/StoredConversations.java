@@ -11,9 +11,9 @@ import dev.headway.conversations.Conversations;
 import dev.headway.conversations.Inbox;
 import dev.headway.engine.checks.Scan;
 import dev.headway.engine.codec.CheckedCodec;
+import dev.headway.engine.commit.Change;
 import dev.headway.engine.commit.Effect;
 import dev.headway.engine.commit.Engine;
-import dev.headway.engine.commit.Verdict;
 import dev.headway.engine.indexes.Shards;
 import dev.headway.engine.time.TimeLimits;
 import dev.headway.errors.InvalidInputException;
@@ -142,11 +142,11 @@ public final class StoredConversations<M> implements Conversations<M> {
     if (repair) {
       engine.run(
           key,
-          drafts -> {
-            Summary current = new Summary(requireNonNull(drafts.get(0).current()).state());
-            return Verdict.of(
-                new Effect.Step(Owner.placed(key, current, shards), null, null), () -> true);
-          },
+          Change.of(
+              draft -> {
+                Summary current = new Summary(requireNonNull(draft.current()).state());
+                return new Effect.Step(Owner.placed(key, current, shards), null, null);
+              }),
           engine.timing().deadline());
     }
     return Optional.of(

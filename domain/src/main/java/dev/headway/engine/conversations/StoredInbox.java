@@ -134,13 +134,14 @@ final class StoredInbox<M> implements Inbox<M> {
             Summary.Status.DELETED);
     engine.run(
         key,
-        drafts -> {
-          StoredVersion current = drafts.get(0).current();
-          if (current == null || !owner.owns(new Summary(current.state()))) {
-            throw owner.notFound(key);
-          }
-          return Verdict.of(owner.step(key, erased, null, null), () -> true);
-        },
+        Change.of(
+            draft -> {
+              StoredVersion current = draft.current();
+              if (current == null || !owner.owns(new Summary(current.state()))) {
+                throw owner.notFound(key);
+              }
+              return owner.step(key, erased, null, null);
+            }),
         deadline());
     // Messages and artifacts commit with the head, so none can arrive late.
     Timing.finish(
@@ -267,13 +268,12 @@ final class StoredInbox<M> implements Inbox<M> {
     RecordKey key = RecordKey.conversation(id);
     engine.run(
         key,
-        drafts -> {
-          Summary before = owner.visible(drafts.get(0));
-          Summary after = function.apply(before);
-          return Verdict.of(
-              after.equals(before) ? new Effect.Keep() : owner.step(key, after, null, null),
-              () -> true);
-        },
+        Change.of(
+            draft -> {
+              Summary before = owner.visible(draft);
+              Summary after = function.apply(before);
+              return after.equals(before) ? new Effect.Keep() : owner.step(key, after, null, null);
+            }),
         deadline());
   }
 

@@ -5,10 +5,10 @@ import dev.headway.checks.IndexUpkeep;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
 import dev.headway.engine.checks.Scan;
+import dev.headway.engine.commit.Change;
 import dev.headway.engine.commit.Draft;
 import dev.headway.engine.commit.Effect;
 import dev.headway.engine.commit.Engine;
-import dev.headway.engine.commit.Verdict;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
@@ -75,7 +75,7 @@ public record IndexedType(
                 return List.of();
               }
               if (repair) {
-                engine.run(key, this::reindex, engine.timing().deadline());
+                engine.run(key, Change.of(this::reindex), engine.timing().deadline());
               }
               return List.of(
                   new Finding(
@@ -87,12 +87,10 @@ public record IndexedType(
   }
 
   /** It always writes: other code may have changed a key that the cached head shows as right. */
-  private Verdict<Boolean> reindex(List<Draft> drafts) {
-    Draft draft = drafts.get(0);
+  private Effect reindex(Draft draft) {
     StoredVersion newest = draft.current();
     List<IndexEntry> due = due(draft.live(), draft.indexed());
-    return Verdict.of(
-        newest == null ? new Effect.Keep() : new Effect.Replace(newest, due), () -> true);
+    return newest == null ? new Effect.Keep() : new Effect.Replace(newest, due);
   }
 
   private List<IndexEntry> due(@Nullable StoredVersion live, List<IndexEntry> stored) {

@@ -3,9 +3,9 @@ package dev.headway.engine.records;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.engine.backlog.Backlog;
+import dev.headway.engine.commit.Change;
 import dev.headway.engine.commit.Effect;
 import dev.headway.engine.commit.Engine;
-import dev.headway.engine.commit.Verdict;
 import dev.headway.engine.time.Batches;
 import dev.headway.paging.Listing;
 import dev.headway.port.Entry;
@@ -70,15 +70,13 @@ record Sweeper(Engine engine, RecordKey key) {
       Head unused = request(timeout -> engine.store().claim(key, timeout));
       engine.run(
           key,
-          drafts -> {
-            StoredVersion current = requireNonNull(drafts.get(0).current());
-            boolean erased = current.life() == StoredVersion.Life.ERASED;
-            return Verdict.of(
-                erased
+          Change.of(
+              draft -> {
+                StoredVersion current = requireNonNull(draft.current());
+                return current.life() == StoredVersion.Life.ERASED
                     ? new Effect.Replace(current.withState(Attributes.EMPTY), List.of())
-                    : new Effect.Keep(),
-                () -> true);
-          },
+                    : new Effect.Keep();
+              }),
           engine.timing().deadline());
     }
   }

@@ -14,9 +14,8 @@ public final class Deadline {
   /** Starts counting now. */
   public Deadline(Scheduler scheduler, Duration timeout) {
     this.scheduler = scheduler;
-    this.timeout = timeout;
-    Duration bounded = timeout.compareTo(LONGEST) > 0 ? LONGEST : timeout;
-    this.end = scheduler.nanoTime() + (timeout.isNegative() ? 0 : bounded.toNanos());
+    this.timeout = timeout.compareTo(LONGEST) > 0 ? LONGEST : timeout;
+    this.end = scheduler.nanoTime() + (timeout.isNegative() ? 0 : this.timeout.toNanos());
   }
 
   /** Returns the nanoseconds that are left, or 0. */
@@ -26,8 +25,6 @@ public final class Deadline {
 
   @Override
   public String toString() {
-    return "its deadline of "
-        + (timeout.compareTo(LONGEST) > 0 ? LONGEST : timeout).toMillis()
-        + " ms";
+    return "its deadline of " + timeout.toMillis() + " ms";
   }
 }

@@ -1,10 +1,10 @@
 package dev.headway.engine.timelines;
 
 import dev.headway.engine.codec.CheckedCodec;
+import dev.headway.engine.commit.Change;
 import dev.headway.engine.commit.Draft;
 import dev.headway.engine.commit.Effect;
 import dev.headway.engine.commit.Engine;
-import dev.headway.engine.commit.Verdict;
 import dev.headway.engine.indexes.Indexing;
 import dev.headway.engine.time.Deadline;
 import dev.headway.errors.InvalidInputException;
@@ -123,13 +123,7 @@ public final class CurrentState<T> {
 
   /** Returns whether the head was changed. */
   private boolean change(RecordKey key, Deadline deadline, Function<Draft, Effect> decide) {
-    return engine.run(
-        key,
-        drafts -> {
-          Effect effect = decide.apply(drafts.get(0));
-          return Verdict.of(effect, () -> effect instanceof Effect.Replace);
-        },
-        deadline);
+    return engine.run(key, Change.of(decide), deadline) instanceof Effect.Replace;
   }
 
   private static Place placeOf(StoredVersion newest) {
