@@ -47,6 +47,14 @@ final class Weather {
     return fault == Fault.FREEZE ? null : Fault.LOST_REPLY;
   }
 
+  /**
+   * Returns whether to spoil a page. Few requests are queries, so their faults come five times as
+   * often.
+   */
+  synchronized boolean strikesPage() {
+    return random.nextDouble() < 5 * rate;
+  }
+
   /** Holds a request, or its reply, while the instance is frozen. */
   void thaw() {
     long left;

@@ -21,10 +21,9 @@ import org.junit.jupiter.api.Timeout;
 /** The same simulation on real threads, with faults under the real SDK. */
 @Timeout(value = 60, unit = TimeUnit.MINUTES)
 class WireSimulationTest {
-  /** A server's own transactions are atomic, and its queries here are seldom repeated or paged. */
+  /** These servers show a transaction's items all at once. */
   private static final Set<Fault> FAULTS =
-      EnumSet.complementOf(
-          EnumSet.of(Fault.HALF_VISIBLE_TRANSACTION, Fault.EMPTY_PAGE, Fault.STALE_INDEX));
+      EnumSet.complementOf(EnumSet.of(Fault.HALF_VISIBLE_TRANSACTION));
 
   private static final String[] BRANCHES = {
     "combined commit", "Conflicted", "Claimed", "told UNKNOWN", "told REFUSED", "replay APPLIED"

@@ -24,6 +24,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** A fresh table on a real server, on real threads, with faults under the real SDK. */
@@ -51,6 +52,7 @@ final class WireStage implements Stage, AutoCloseable {
                           || request.operation().startsWith("Describe")
                       ? null
                       : weather.next();
+              fault = fault == null ? pageFault(request, weather) : fault;
               Link link = fault == null ? null : link(fault, request, weather);
               if (link != null) {
                 weather.struck(fault);
@@ -112,6 +114,13 @@ final class WireStage implements Stage, AutoCloseable {
       threads.shutdown();
       clients.open(Link.clear(), 1).deleteTable(request -> request.tableName(table));
     }
+  }
+
+  private Fault pageFault(Request request, Weather weather) {
+    return Stream.of(Fault.EMPTY_PAGE, Fault.STALE_INDEX, Fault.SHORT_PAGE)
+        .filter(fault -> link(fault, request, weather) != null && weather.strikesPage())
+        .findFirst()
+        .orElse(null);
   }
 
   /** Returns how the fault befalls this request; null if it cannot. */
