@@ -23,14 +23,14 @@ class SchemaTest {
 
   record Third(String fullName, BigDecimal euros) {}
 
-  private static final Upcaster RENAME = Upcaster.rename("name", "fullName");
+  private final Upcaster rename = Upcaster.rename("name", "fullName");
 
   private final Headway headway = Headway.on(InMemoryStorage.create());
   private final Records<First> first = headway.records("P", First.class);
   private final Records<Second> second =
-      headway.records("P", Codecs.upcasting(Codecs.of(Second.class), RENAME));
+      headway.records("P", Codecs.upcasting(Codecs.of(Second.class), rename));
   private final Records<Third> third =
-      headway.records("P", Codecs.upcasting(Codecs.of(Third.class), RENAME, SchemaTest::toEuros));
+      headway.records("P", Codecs.upcasting(Codecs.of(Third.class), rename, SchemaTest::toEuros));
 
   @AfterEach
   void close() {

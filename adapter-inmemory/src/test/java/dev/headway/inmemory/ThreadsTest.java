@@ -1,9 +1,11 @@
 package dev.headway.inmemory;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
 import dev.headway.contract.Wallet;
+import dev.headway.errors.CallAbortedException;
 import dev.headway.port.HistoryMode;
 import java.util.List;
 import java.util.Set;
@@ -27,5 +29,18 @@ class ThreadsTest {
       thread.join(10_000);
     }
     assertThat(started).noneMatch(Thread::isAlive);
+  }
+
+  @Test
+  void anInterruptEndsAReadThatIsWaitingAndStaysSet() {
+    InMemoryStorage storage = InMemoryStorage.create();
+    try (Headway headway = Headway.on(storage)) {
+      storage.mishaps().down();
+      Thread.currentThread().interrupt();
+
+      assertThatThrownBy(() -> headway.records("WALLET", Wallet.class).get("w1"))
+          .isInstanceOf(CallAbortedException.class);
+      assertThat(Thread.interrupted()).isTrue();
+    }
   }
 }

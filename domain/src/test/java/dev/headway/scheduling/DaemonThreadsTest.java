@@ -63,4 +63,16 @@ class DaemonThreadsTest {
     assertThat(threads.await(CompletableFuture.runAsync(() -> {}, threads::deliver), PATIENCE))
         .isTrue();
   }
+
+  @Test
+  void aThreadIsADaemonWhoeverStartsIt() throws InterruptedException {
+    CompletableFuture<Boolean> daemon = new CompletableFuture<>();
+    Thread user =
+        new Thread(() -> threads.execute(() -> daemon.complete(Thread.currentThread().isDaemon())));
+    user.setDaemon(false);
+    user.start();
+
+    assertThat(threads.await(daemon, PATIENCE)).isTrue();
+    assertThat(daemon.join()).isTrue();
+  }
 }

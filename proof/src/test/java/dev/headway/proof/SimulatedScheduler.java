@@ -105,6 +105,11 @@ public final class SimulatedScheduler implements Scheduler {
     await(new CompletableFuture<>(), nanos);
   }
 
+  /** Returns how many tasks, timers and waits are still to come. */
+  public long pending() {
+    return agenda.stream().filter(due -> !due.cancelled).count();
+  }
+
   /** Returns what tasks threw. The library's never should. */
   public List<Throwable> uncaught() {
     return uncaught;

@@ -81,6 +81,20 @@ class RecordCodecTest {
 
   record Real(double value) {}
 
+  private record Hidden(List<? extends Pet> pets) {}
+
+  sealed interface Mixed {
+    final class Plain implements Mixed {}
+  }
+
+  sealed interface Namesakes {
+    record Same() implements Namesakes {}
+
+    sealed interface Inner extends Namesakes {
+      record Same() implements Inner {}
+    }
+  }
+
   record Positive(int n) {
     Positive {
       if (n < 0) {
@@ -152,6 +166,7 @@ class RecordCodecTest {
             new HashSet<>(Arrays.asList("a", null)),
             new Dog(Optional.of(new Cat(1)))));
     assertRoundTrip(new Tree("root", List.of(new Tree("leaf", List.of()))));
+    assertRoundTrip(new Hidden(List.of(new Cat(1))));
     assertRoundTrip(DayOfWeek.MONDAY);
     assertRoundTrip("a lone value");
   }
@@ -175,6 +190,8 @@ class RecordCodecTest {
       assertThatThrownBy(() -> cats.decode(Attributes.builder(1).put("lives", value).build()))
           .hasMessageContaining("field 'lives'");
     }
+    assertThatThrownBy(() -> Shapes.of(Cat.class).decode(Attributes.EMPTY))
+        .hasMessageContaining("declare it as Integer");
     Attributes tree =
         Attributes.builder(1)
             .put(
@@ -231,6 +248,8 @@ class RecordCodecTest {
         List.of(
             Anything.class,
             BadKeys.class,
+            Mixed.class,
+            Namesakes.class,
             Twice.class,
             Box.class,
             StartsEndless.class,
@@ -250,6 +269,9 @@ class RecordCodecTest {
   private static <T> void assertRoundTrip(T value) {
     Codec<T> codec = codec((Class<T>) value.getClass());
     assertThat(codec.decode(codec.encode(value))).isEqualTo(value);
+    // A codec's shape is cached for its class, so this finds it anew.
+    Shape shape = Shapes.of(value.getClass());
+    assertThat(shape.decode(shape.encode(value, 0))).isEqualTo(value);
   }
 
   @Test

@@ -10,7 +10,9 @@ import dev.headway.state.Attributes;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -109,6 +111,13 @@ class BoundsTest {
         0);
 
     assertThat(track.footprint()).isBetween(24_500L, 24_900L);
+    assertThat(
+            Stream.of(1, 1001)
+                .map(
+                    length ->
+                        new Track(new RecordKey("T", "k".repeat(length)), new CacheOdds(1))
+                            .footprint()))
+        .containsExactly(798L, 2798L);
   }
 
   @Test
@@ -146,5 +155,33 @@ class BoundsTest {
   private static Marker marker(int idBytes) {
     return new Marker(
         KEY, "r".repeat(idBytes), "f", Marker.Answer.APPLIED, 1, "c", Attributes.EMPTY);
+  }
+
+  @Test
+  void whatACommitCarriesItselfComesOutOfTheAllowanceForEarlierEntries() {
+    // The commit's own: 124 for its first version and 30 for an id. Each of three entries adds 170.
+    hold.add(version(2, 100));
+    StoredVersion last = version(3, 1);
+    hold.add(last);
+    hold.add(marker(10));
+    int slack = 1024 - (200 + 6 + 1 + 3) - 154;
+
+    // The earlier version equals the commit's first, and so costs 22; an id costs 20 beside its
+    // text.
+    List<StoredVersion> older = List.of(version(1, 0).withState(version(2, 100).state()));
+    Map.of(false, slack + 3 * 170 - 42, true, 32 * 1024 - 154 - 42)
+        .forEach(
+            (contending, most) ->
+                assertThat(
+                        Stream.of(most, most + 1)
+                            .map(
+                                bytes ->
+                                    hold.overloadedBy(
+                                        older,
+                                        List.of(marker(bytes)),
+                                        last.state(),
+                                        true,
+                                        contending)))
+                    .containsExactly(false, true));
   }
 }

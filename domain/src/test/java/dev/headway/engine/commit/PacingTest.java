@@ -134,4 +134,13 @@ class PacingTest {
     return new Head(
         new Head.Token(1, "c", turn), null, 1, Head.Expiring.NONE, List.of(), List.of(), List.of());
   }
+
+  @Test
+  void aProcessThatGotNothingOutOfItsTurnComesBackWithMoreJitter() {
+    Chance lowest = new Chance(() -> 0);
+    rivalry.timed(10 * MS);
+    assertThat(rivalry.lost(atTurn(0), atTurn(1), 0, lowest)).isEqualTo(3 * MS);
+    win(1);
+    assertThat(rivalry.lost(atTurn(1), atTurn(2), 0, lowest)).isEqualTo(18 * MS);
+  }
 }

@@ -13,6 +13,8 @@ import dev.headway.errors.DeadlineExceededException;
 import dev.headway.errors.FunctionFailedException;
 import dev.headway.errors.OverloadedException;
 import dev.headway.events.Event;
+import dev.headway.port.CommitResult;
+import dev.headway.port.HistoryMode;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Codec;
 import dev.headway.timelines.Timeline;
@@ -213,5 +215,21 @@ class AdmissionTest extends Rig {
         .hasCause(down);
     heal();
     assertThat(wallets.update("w1", deposit(1)).number()).isEqualTo(2);
+  }
+
+  @Test
+  void writesThatHaveEndedLeaveNoTimerBehind() {
+    mode = HistoryMode.TRANSACTION;
+    burst(2, i -> wallets.async().update("w1", deposit(1)));
+    sleep(1);
+    burst(2, i -> wallets.async().update("w1", deposit(1)));
+    sleep(10);
+    assertThat(scheduler.pending()).isZero();
+
+    once("commit", call -> new CommitResult.TryAgain(down));
+    assertThatThrownBy(() -> wallets.update("w1", deposit(1), within(11)))
+        .isInstanceOf(DeadlineExceededException.class);
+    sleep(1);
+    assertThat(scheduler.pending()).isZero();
   }
 }

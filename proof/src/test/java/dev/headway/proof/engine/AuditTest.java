@@ -15,6 +15,7 @@ import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexKeys;
 import dev.headway.indexes.Key;
 import dev.headway.port.Entry;
+import dev.headway.port.HistoryMode;
 import dev.headway.port.RecordKey;
 import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
@@ -189,6 +190,36 @@ class AuditTest extends Rig {
         .hasSize(2)
         .startsWith(new Finding("damaged", Problem.UNREADABLE, "its head is malformed", false))
         .allMatch(finding -> finding.problem() == Problem.UNREADABLE);
+  }
+
+  @Test
+  void aGapEndsWhereTheHeadsVersionsBeginAndTheNewestIsMissedBesideThem() {
+    always("write", throwing(down));
+    wallets.create("w1", Wallet.of(0));
+
+    mode = HistoryMode.TRANSACTION;
+    wallets.update("w1", Wallet.deposit(1));
+    assertThat(wallets.audit("w1")).map(Finding::problem).containsExactly(Problem.UNWRITTEN);
+
+    wallets.update("w1", Wallet.deposit(1));
+    deleteItems(2, 3);
+    assertThat(wallets.audit("w1"))
+        .hasSize(3)
+        .endsWith(gap("versions 2 to 2 are missing"), gap("version 3 has no item"));
+  }
+
+  @Test
+  void aCarriedVersionThatHasExpiredNeedsNoItem() {
+    Records<Wallet> brief =
+        headway.records("WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepFor(ANY));
+    always("write", throwing(down));
+    brief.create("w1", Wallet.of(0));
+    brief.update("w1", Wallet.deposit(1));
+    now = NOON.plus(ANY);
+
+    assertThat(brief.audit("w1"))
+        .map(Finding::detail)
+        .containsExactly("1 carried versions or request ids have no item");
   }
 
   private Records<Wallet> keeping(int count) {

@@ -2,6 +2,7 @@ package dev.headway.proof.engine;
 
 import static dev.headway.contract.Wallet.deposit;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.contract.Wallet;
 import dev.headway.conversations.Inbox;
@@ -11,9 +12,13 @@ import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.HistoryMode;
 import dev.headway.records.Decision;
+import dev.headway.records.Ref;
+import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -216,6 +221,46 @@ class BatchingTest extends Rig {
     wallets.update("w2", deposit(1));
     sleep(30);
     assertThat(requests()).containsExactly("commit@0", "commit@6", "write@8", "write@14");
+  }
+
+  @Test
+  void aCallThatDoesNotFitIsNotOvertakenAndAloneAlwaysFits() {
+    mode = HistoryMode.TRANSACTION;
+
+    assertThat(
+            burst(
+                3,
+                i ->
+                    wallets
+                        .async()
+                        .update("w1", wallet -> i == 1 ? withItemOf(300 * 1024) : Wallet.of(0))))
+        .map(Version::number)
+        .containsExactly(2L, 3L, 4L);
+    assertThat(commitSizes()).containsExactly(1, 1, 1);
+  }
+
+  @Test
+  void aRepeatSharesTheCommitOfItsFirstCall() {
+    burst(3, i -> wallets.async().update("w1", deposit(1), WriteOptions.requestId("r" + i / 2)));
+
+    assertThat(commitSizes()).containsExactly(3);
+  }
+
+  @Test
+  void aTransactionHoldsThreeAndAHalfMegabytesInWhichEachStateCountsTwice() {
+    List<Ref<Wallet>> five = IntStream.range(2, 7).mapToObj(i -> wallets.ref("w" + i)).toList();
+    IntConsumer write =
+        bytes ->
+            headway
+                .transactions()
+                .run(
+                    five,
+                    transaction -> five.forEach(ref -> transaction.set(ref, withItemOf(bytes))));
+
+    write.accept(350_000);
+    assertThatThrownBy(() -> write.accept(350_001))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("3500010 bytes");
   }
 
   /** An item has 256 bytes, its id, 3 for its note, and here 19 around the owner. */

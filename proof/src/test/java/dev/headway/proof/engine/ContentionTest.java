@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.contract.Wallet;
 import dev.headway.events.Event;
 import dev.headway.port.CommitResult;
+import dev.headway.port.StoredVersion;
 import dev.headway.records.Outcome;
+import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -222,6 +226,89 @@ class ContentionTest extends Rig {
 
     assertThat(requests("commit")).containsExactly("commit@25", "commit@75");
     assertThat(join(transfer).version(wallets.ref("w1"))).isEqualTo(join(stuck));
+  }
+
+  @Test
+  void aRecordWithNoOddsOfItsOwnGoesByTheInstances() {
+    Stream.of("good", "stale", "new").forEach(id -> wallets.create(id, Wallet.of(0)));
+    settle();
+    wallets.update("good", deposit(1));
+    Stream.of("w1", "stale")
+        .forEach(
+            id -> {
+              rival.update(id, deposit(1));
+              wallets.update(id, deposit(1));
+            });
+    settle();
+
+    Stream.of("good", "new").forEach(id -> wallets.update(id, deposit(1)));
+
+    assertThat(requests("commit", "heads")).containsExactly("commit@0", "heads@10", "commit@20");
+  }
+
+  @Test
+  void onlyACreateGuessesThatThereIsNoRecord() {
+    reopen(builder -> builder);
+
+    assertThat(wallets.createOrUpdate("w1", wallet -> Wallet.of(1)).number()).isEqualTo(2);
+    assertThat(wallets.delete("w1").status()).isEqualTo(Version.Status.DELETED);
+    assertThat(requests("commit", "heads")).containsExactly("heads@0", "commit@10", "commit@20");
+  }
+
+  @Test
+  void aRefusalIsNotConfirmedByAConflictThatBeganBeforeItsCall() {
+    wallets.update("w1", deposit(5));
+    rival.update("w1", deposit(-5));
+    once(
+        "commit",
+        call -> {
+          Object conflict = call.proceed();
+          rival.update("w1", deposit(5));
+          sleep(10);
+          return conflict;
+        });
+    var early =
+        wallets
+            .async()
+            .decide("w1", Wallet.Refusal.class, Wallet.withdraw(5), WriteOptions.defaults());
+    sleep(15);
+
+    assertThat(wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(5)))
+        .isInstanceOf(Outcome.Written.class);
+    assertThat(join(early)).isInstanceOf(Outcome.Refused.class);
+  }
+
+  @Test
+  void aWriteToOneRecordKeepsItsPlaceBehindASlowTransfer() {
+    Function<Long, CompletableFuture<?>> transfer =
+        nap ->
+            headway
+                .transactions()
+                .start(
+                    List.of(wallets.ref("w1"), wallets.ref("other" + nap)),
+                    String.class,
+                    transaction -> {
+                      sleep(nap);
+                      transaction.set(wallets.ref("w1"), Wallet.of(nap));
+                    },
+                    WriteOptions.defaults());
+    var slow = transfer.apply(10L);
+    var single = wallets.async().update("w1", wallet -> Wallet.of(-1));
+    sleep(15);
+
+    join(CompletableFuture.allOf(slow, single, transfer.apply(0L)));
+
+    assertThat(rival.history("w1").stream().map(version -> version.state().balance()))
+        .containsExactly(0L, 10L, -1L, 0L);
+  }
+
+  @Test
+  void aRivalsEntriesLeaveTheHeadOnceTheirItemsAreSeen() {
+    reopen(builder -> builder);
+    requestsOfAnUpdate();
+    requestsOfAnUpdate();
+
+    assertThat(head().carried()).map(StoredVersion::number).containsExactly(3L);
   }
 
   private List<String> requestsOfAnUpdate() {

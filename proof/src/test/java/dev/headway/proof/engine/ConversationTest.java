@@ -21,7 +21,9 @@ import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.errors.RequestIdException;
+import dev.headway.port.Commit;
 import dev.headway.port.IndexHit;
+import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
 import dev.headway.port.StoredVersion;
@@ -162,7 +164,7 @@ class ConversationTest extends Rig {
   void artifactsComeInPagesUnderTheirNamesAndAMismatchIsNoActivity() {
     Artifacts<String> documents = inbox.artifacts("c1", String.class);
     Stream.of("a", "b")
-        .forEach(name -> assertThat(documents.put(name, "text").id()).isEqualTo(name));
+        .forEach(name -> assertThat(documents.update(name, absent -> "text").id()).isEqualTo(name));
     String cursor = documents.list().page(1).cursor().orElseThrow();
     now = NOON.plusSeconds(1);
 
@@ -174,6 +176,10 @@ class ConversationTest extends Rig {
                 documents.update(
                     "a", text -> "", WriteOptions.requestId("r1").withExpectedVersion(5)))
         .isInstanceOf(VersionMismatchException.class);
+    assertThat(calls("commit").get(2).list(0, Commit.class))
+        .flatMap(Commit::entries)
+        .hasOnlyElementsOfType(Marker.class);
+
     assertThatThrownBy(() -> inbox.post("c1", "", WriteOptions.requestId("r1")))
         .isInstanceOf(RequestIdException.class);
     assertThat(inbox.get("c1").orElseThrow().lastActivity()).isEqualTo(NOON);
@@ -282,6 +288,13 @@ class ConversationTest extends Rig {
                 admin.repairIndexes(
                     ScanOptions.defaults().withCursor(report.cursor().orElseThrow())))
         .hasMessageStartingWith("repair of conversation");
+  }
+
+  @Test
+  void aPutReturnsItsVersion() {
+    Artifacts<String> documents = inbox.artifacts("c1", String.class);
+
+    assertThat(documents.put("a", "text")).isEqualTo(documents.get("a").orElseThrow());
   }
 
   private String preview() {

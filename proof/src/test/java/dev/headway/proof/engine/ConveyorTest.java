@@ -51,6 +51,7 @@ class ConveyorTest extends BacklogRig {
   @Test
   void halfAMegabyteFillsABatch() {
     ship(versions(1, 4, 256 * 1024));
+    sleep(1);
     ship(versions(5, 6));
     sleep(50);
 

@@ -6,26 +6,38 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.headway.contract.Wallet;
+import dev.headway.conversations.ConversationAttribute;
 import dev.headway.conversations.Inbox;
 import dev.headway.errors.CallAbortedException;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.DeadlineExceededException;
 import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.NotFoundException;
 import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.events.Event;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Head;
+import dev.headway.port.HistoryMode;
+import dev.headway.proof.Intercepted;
 import dev.headway.records.Fate;
 import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
 import dev.headway.records.Ref;
+import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
+import dev.headway.transactions.TransactionResult;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Commits whose outcome the store left open. */
 class DoubtTest extends Rig {
@@ -242,5 +254,132 @@ class DoubtTest extends Rig {
     assertThatThrownBy(() -> wallets.lookup("w1", "r1"))
         .isInstanceOf(DamagedDataException.class)
         .hasMessageContaining("beyond the head");
+  }
+
+  @Test
+  void anyAnswerFromTheStoreEndsTheBackOffAndTheTrouble() {
+    once("commit", call -> new CommitResult.TryAgain(down));
+    before("commit", () -> rivalWrites(1));
+    once("commit", call -> new CommitResult.TryAgain(down));
+    once("commit", call -> call.proceed());
+    once("commit", call -> new CommitResult.TryAgain(down));
+    mode = HistoryMode.TRANSACTION;
+    burst(2, i -> wallets.async().update("w1", wallet -> new Wallet("x".repeat(150_000), 0)));
+    assertThat(requests("commit"))
+        .containsExactly(
+            "commit@0", "commit@15", "commit@25", "commit@40", "commit@55", "commit@70");
+
+    reopen(builder -> builder);
+    settle();
+    once("heads", throwing(down));
+    once("heads", call -> call.proceed());
+    once("heads", call -> call.proceed());
+    once("commit", call -> new CommitResult.TryAgain(down));
+    var refusal =
+        wallets
+            .async()
+            .decide("w1", Wallet.Refusal.class, Wallet.withdraw(5), WriteOptions.defaults());
+    var late =
+        meanwhile(
+            () -> {
+              sleep(20);
+              wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(5));
+            });
+    sleep(30);
+    wallets.update("w1", deposit(1));
+    join(CompletableFuture.allOf(refusal, late));
+    assertThat(requests())
+        .containsExactly("heads@0", "heads@15", "heads@25", "commit@35", "commit@50");
+  }
+
+  @Test
+  void aCommitThatPrunedItsOwnFirstVersionIsKnownByItsLast() {
+    Records<Wallet> recent =
+        headway.records("WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepLast(1));
+    once("commit", this::loseReply);
+
+    assertThat(burst(2, i -> recent.async().update("w1", deposit(1))))
+        .map(Version::number)
+        .containsExactly(2L, 3L);
+  }
+
+  @Test
+  void aLaterCommitsMessageDoesNotSpeakForAReceiptThatIsStillToAppear() {
+    Inbox<String> inbox = headway.conversations(String.class).of("ann");
+    ConversationAttribute<Integer> count = ConversationAttribute.of("count", Integer.class, 0);
+    mode = HistoryMode.TRANSACTION;
+    inbox.start("c1", "");
+    once(
+        "commit",
+        call -> {
+          call.proceed();
+          other.conversations(String.class).of("ann").post("c1", "later");
+          return lost;
+        });
+    once("version", call -> Optional.empty());
+
+    inbox.change("c1", count.change(before -> before + 1));
+
+    assertThat(inbox.get("c1").orElseThrow().get(count)).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"TRANSACTION,true,missing", "TRANSACTION,false,", "AFTER_UPDATE,true,write"})
+  void anIdLeavesTheHeadOnlyOnceItsMarkerIsWrittenOrSeen(
+      HistoryMode history, boolean replyLost, String request) {
+    mode = history;
+    once("commit", replyLost ? this::loseReply : call -> call.proceed());
+
+    wallets.update("w1", deposit(1), WriteOptions.requestId("r1"));
+    headway.flush();
+
+    assertThat(requests("missing", "write"))
+        .map(sent -> sent.replaceAll("[ @].*", ""))
+        .isEqualTo(Stream.ofNullable(request).toList());
+  }
+
+  @Test
+  void aWriteThatLandsJustBeforeTheFenceSettlesAsAppliedAndALandedOneNeedsNone() {
+    before("commit", () -> rival.update("w1", deposit(1), WriteOptions.requestId("r1")));
+    assertThat(wallets.settle("w1", "r1")).isInstanceOf(Fate.Applied.class);
+
+    once("commit", this::loseReply);
+    String ticket =
+        catchThrowableOfType(
+                OutcomeUnknownException.class, () -> wallets.update("w1", deposit(1), within(12)))
+            .ticket();
+    settle();
+    assertThat(wallets.settle(ticket)).isInstanceOf(Fate.Applied.class);
+    assertThat(requests("commit")).isEmpty();
+  }
+
+  @Test
+  void aRepeatSaysThatItIsOneAndHasNoVersionOfARecordThatHadNone() {
+    Ref<Wallet> absent = wallets.ref("absent");
+    Supplier<TransactionResult<String>> run =
+        () ->
+            headway
+                .transactions()
+                .run(
+                    List.of(wallets.ref("w1"), absent),
+                    String.class,
+                    transaction -> transaction.refuse("no"),
+                    WriteOptions.requestId("r1"));
+    Runnable update = () -> wallets.update("absent", deposit(1), WriteOptions.requestId("r2"));
+
+    assertThat(List.of(run.get(), run.get()))
+        .allSatisfy(
+            result -> {
+              assertThat(result.toString()).contains("WALLET#absent", "no");
+              assertThatThrownBy(() -> result.version(absent))
+                  .isInstanceOf(NotFoundException.class);
+            });
+    assertThatThrownBy(update::run).hasMessageNotContaining("first answer");
+    assertThatThrownBy(update::run).hasMessageContaining("first answer");
+  }
+
+  private Object loseReply(Intercepted.Call commit) {
+    commit.proceed();
+    return lost;
   }
 }

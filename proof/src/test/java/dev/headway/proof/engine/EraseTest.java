@@ -82,9 +82,13 @@ class EraseTest extends Rig {
     before(
         "allMarkers",
         () -> {
-          rivalWrites(1);
-          rival.decide(
-              "w1", String.class, wallet -> Decision.refuse("later"), WriteOptions.requestId("s"));
+          other
+              .transactions()
+              .run(
+                  List.of(rival.ref("w1")),
+                  String.class,
+                  transaction -> transaction.refuse("later"),
+                  WriteOptions.requestId("s"));
         });
     once("write", call -> call.proceed());
     once("write", call -> call.list(0, Entry.class));

@@ -21,6 +21,8 @@ import dev.headway.records.WriteOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -55,13 +57,17 @@ class HistoryReadTest extends Rig {
     assertThat(rival.history("w1").page(3).items())
         .map(Version::number)
         .containsExactly(1L, 2L, 3L);
-    assertThat(rival.version("w1", 2).map(Version::state)).contains(Wallet.of(1));
+    assertThat(wallets.version("w1", 2).map(Version::state)).contains(Wallet.of(1));
+    assertThat(requests("versions")).isEmpty();
   }
 
   @Test
   void aMissingItemIsAwaitedForAboutHalfASecondAndNeverPastTheDeadline() {
     rivalWrites(3);
+    once("version", call -> Optional.empty());
+    assertThat(wallets.version("w1", 2).map(Version::state)).contains(Wallet.of(2));
     deleteItems(2);
+    settle();
     latency = 0;
 
     assertThatThrownBy(() -> wallets.version("w1", 2))
@@ -116,9 +122,18 @@ class HistoryReadTest extends Rig {
             List.of(3L, 4L),
             List.of(4L));
     String cursor = wallets.history("w1").page(1).cursor().orElseThrow();
-    for (History<Wallet> narrower : List.of(from, to, wallets.history("w1").range(1, 4))) {
-      assertThatThrownBy(() -> narrower.page(1, cursor)).isInstanceOf(InvalidCursorException.class);
-    }
+    Map.of(
+            from,
+            "(oldest first, 2027-01-02T12:00:02Z to ",
+            to,
+            " to 2027-01-02T12:00:04Z)",
+            wallets.history("w1").range(1, 4).newestFirst(),
+            "history (1 to 4, newest first):")
+        .forEach(
+            (narrower, name) ->
+                assertThatThrownBy(() -> narrower.page(1, cursor))
+                    .isInstanceOf(InvalidCursorException.class)
+                    .hasMessageContaining(name));
     assertThatThrownBy(() -> from.between(now, NOON))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("backwards");
@@ -141,7 +156,9 @@ class HistoryReadTest extends Rig {
 
   @Test
   void aGapIsExpiryOnlyIfTheVersionBelowIsWithinAMinuteOfItsOwn() {
-    writeExpiring(4);
+    writeExpiring(3);
+    now = NOON.plusSeconds(600);
+    writeExpiring(1);
     deleteItems(3);
 
     now = NOON.plus(HOUR).minusSeconds(61);
@@ -223,6 +240,16 @@ class HistoryReadTest extends Rig {
     assertThatThrownBy(() -> wallets.getAll(ids)).isSameAs(denied);
     sleep(50);
     assertThat(requests()).hasSize(8);
+  }
+
+  @Test
+  void aVersionFromBeforeRetentionIsNeverTakenForExpired() {
+    rivalWrites(2);
+    writeExpiring(2);
+    deleteItems(2);
+
+    assertThatThrownBy(() -> wallets.history("w1").page(9))
+        .isInstanceOf(DamagedDataException.class);
   }
 
   private void writeExpiring(int count) {

@@ -179,6 +179,19 @@ class IndexTest extends Rig {
     assertThat(Shards.of("all", "123456789", 1)).isEqualTo("all");
   }
 
+  @Test
+  void aShardThatHasEndedIsNotAskedAgain() {
+    Records<Wallet> indexed = declare(BY_BALANCE.withShards(2));
+    IntStream.range(0, 20)
+        .mapToObj(i -> "w" + i)
+        .filter(id -> Shards.of("all", id, 2).equals("all#0"))
+        .forEach(id -> indexed.create(id, Wallet.of(0)));
+    IndexQuery<Version<Wallet>> all = indexed.query(BY_BALANCE, Key.of("all"));
+
+    assertThat(all.page(1, all.page(1).cursor().orElseThrow()).items()).hasSize(1);
+    assertThat(requests("query")).hasSize(3);
+  }
+
   private Records<Wallet> declare(Index<Wallet> index) {
     return headway.records("WALLET", Wallet.class, RecordOptions.index(index));
   }

@@ -21,6 +21,8 @@ class ShipmentTest extends BacklogRig {
     backlog.prune(KEY, 5, 5);
     flush();
 
+    assertThat(scheduler.pending()).isZero();
+
     assertThat(requests()).isEmpty();
   }
 

@@ -97,6 +97,9 @@ class TimelineTest extends Rig {
     assertThat(devices.reports("d1").stream()).hasSize(6);
 
     once("reports", call -> call.with(4, 1).proceed());
+    assertThat(devices.reports("d1").page(1).items()).hasSize(1);
+
+    once("reports", call -> call.with(4, 1).proceed());
     once("reports", call -> new Slice<>(List.of(), call.arg(3, Attributes.class)));
     assertThat(devices.reports("d1").stream())
         .map(Report::state)
