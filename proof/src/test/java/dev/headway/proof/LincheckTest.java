@@ -1,5 +1,7 @@
 package dev.headway.proof;
 
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+
 import dev.headway.Headway;
 import dev.headway.inmemory.InMemoryStorage;
 import dev.headway.port.Commit;
@@ -11,6 +13,8 @@ import dev.headway.port.VersionStore;
 import dev.headway.records.Decision;
 import dev.headway.records.Outcome;
 import dev.headway.records.Records;
+import dev.headway.records.Ref;
+import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
 import dev.headway.scheduling.Scheduler;
 import dev.headway.state.Attributes;
@@ -20,21 +24,37 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.jetbrains.kotlinx.lincheck.Actor;
+import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
 import org.jetbrains.lincheck.datastructures.IntGen;
+import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee.GuaranteeBuilder;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Param;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /**
  * Lincheck walks through the interleavings of a few calls, and holds each against a sequential run.
  */
 @Tag("lincheck")
+@Timeout(value = 30, unit = TimeUnit.MINUTES)
 public class LincheckTest {
   private static final Duration ANY = Duration.ofSeconds(1);
   private static final List<RecordKey> KEYS =
       List.of(new RecordKey("WALLET", "a"), new RecordKey("WALLET", "b"));
+
+  /** No thread is switched inside code that shares nothing. */
+  private static final Pattern UNSHARED =
+      Pattern.compile(
+          "dev\\.headway\\.(state|port|records|engine\\.(codec|time))\\..*|.*\\.(Batch|Draft|Track|Rivalry|Gathering|Repeats|RecordType|RecordWrites)");
+
+  /** Each call of the store is one step; the adapter has a check of its own. */
+  private static final Pattern ATOMIC = Pattern.compile(".*\\.(Flight|Backlog|MemoryVersionStore)");
 
   /**
    * Runs the library's tasks on the thread that starts them, since the checker owns all threads.
@@ -71,12 +91,13 @@ public class LincheckTest {
   }
 
   public static class Combiner {
-    private final Records<Long> counters =
+    private final Scheduler scheduler = new OnCallers();
+    private final Headway headway =
         Headway.builder(InMemoryStorage.create(InstantSource.fixed(Instant.EPOCH)))
-            .scheduler(new OnCallers())
+            .scheduler(scheduler)
             .random(new SplittableRandom(1))
-            .build()
-            .records("COUNTER", Long.class);
+            .build();
+    private final Records<Long> counters = headway.records("COUNTER", Long.class);
 
     public Combiner() {
       counters.create("a", 0L);
@@ -88,6 +109,26 @@ public class LincheckTest {
     @Operation
     public long increment() {
       return counters.update("a", count -> count + 1).number();
+    }
+
+    @Operation
+    public long incrementAsync() throws InterruptedException {
+      CompletableFuture<Version<Long>> write = counters.async().update("a", count -> count + 1);
+      scheduler.await(write, Long.MAX_VALUE);
+      return write.join().number();
+    }
+
+    @Operation
+    public long incrementBoth() {
+      List<Ref<Long>> both = List.of(counters.ref("a"), counters.ref("b"));
+      return headway
+          .transactions()
+          .run(
+              both,
+              transaction ->
+                  both.forEach(ref -> transaction.set(ref, transaction.find(ref).orElse(0L) + 1)))
+          .version(both.get(0))
+          .number();
     }
 
     @Operation
@@ -153,18 +194,51 @@ public class LincheckTest {
     }
   }
 
+  /**
+   * A call passes hundreds of places at which threads can switch, and the windows that matter are
+   * narrow. So the races are named, and each is searched in depth.
+   */
   @Test
   void theCombinerIsLinearizable() {
-    // One interleaving runs the whole engine under instrumentation, and takes about 0.2 s.
-    options().iterations(3).invocationsPerIteration(40).check(Combiner.class);
+    new ModelCheckingOptions()
+        .addGuarantee(methodsOf(UNSHARED).ignore())
+        .addGuarantee(methodsOf(ATOMIC).treatAsAtomic())
+        .addCustomScenario(race("increment", "decrement"))
+        .addCustomScenario(race("incrementAsync", "incrementAsync"))
+        .addCustomScenario(race("incrementOnce", "incrementOnce"))
+        .addCustomScenario(race("increment", "incrementBoth"))
+        .iterations(0)
+        .invocationsPerIteration(Pass.size(200, 1000))
+        .check(Combiner.class);
   }
 
   @Test
   void theInMemoryAdapterIsLinearizable() {
-    options().iterations(12).invocationsPerIteration(150).check(Adapter.class);
+    new ModelCheckingOptions()
+        .threads(3)
+        .actorsPerThread(1)
+        .actorsBefore(1)
+        .actorsAfter(1)
+        .iterations(12)
+        .invocationsPerIteration(Pass.size(150, 1500))
+        .check(Adapter.class);
   }
 
-  private static ModelCheckingOptions options() {
-    return new ModelCheckingOptions().threads(3).actorsPerThread(1).actorsBefore(1).actorsAfter(1);
+  private static GuaranteeBuilder methodsOf(Pattern classes) {
+    return forClasses((String name) -> classes.matcher(name).matches()).allMethods();
+  }
+
+  /** Returns two operations at once, with a read after the second and another at the end. */
+  private static ExecutionScenario race(String first, String second) {
+    return new ExecutionScenario(
+        List.of(),
+        List.of(List.of(actor(first)), List.of(actor(second), actor("get"))),
+        List.of(actor("get")),
+        null);
+  }
+
+  private static Actor actor(String operation) {
+    return new Actor(
+        ReflectionSupport.findMethod(Combiner.class, operation).orElseThrow(), List.of());
   }
 }
