@@ -140,7 +140,7 @@
               <threads>6</threads>
               <!-- So that a test which only shares its core is not taken for one that hangs. -->
               <timeoutFactor>4</timeoutFactor>
-              <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx512m,-Djqwik.database=</jvmArgs>
+              <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx512m,-XX:ErrorFile=target/crash-%p.log,-Djqwik.database=</jvmArgs>
               <outputFormats>HTML,XML</outputFormats>
               <mutationThreshold>85</mutationThreshold>
             </configuration>

@@ -13,9 +13,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A codec through plain Java maps, which is what JSON libraries convert to and from. */
-record MapCodec<T>(
-    Function<T, ? extends Map<?, ?>> toMap, Function<Map<String, @Nullable Object>, T> fromMap)
-    implements Codec<T> {
+final class MapCodec<T> implements Codec<T> {
+  private final Function<T, ? extends Map<?, ?>> toMap;
+  private final Function<Map<String, @Nullable Object>, T> fromMap;
+
+  MapCodec(
+      Function<T, ? extends Map<?, ?>> toMap, Function<Map<String, @Nullable Object>, T> fromMap) {
+    this.toMap = toMap;
+    this.fromMap = fromMap;
+  }
+
   @Override
   public Attributes encode(T value) {
     return (Attributes) value(toMap.apply(value), 1);
