@@ -149,23 +149,7 @@ class ContentionTest extends Rig {
   @Test
   void aRefusalIsNotConfirmedByAReadThatBeganBeforeItsCall() {
     reopen(builder -> builder);
-    once(
-        "heads",
-        call -> {
-          Object old = call.proceed();
-          rival.update("w1", deposit(5));
-          sleep(10);
-          return old;
-        });
-    var early =
-        wallets
-            .async()
-            .decide("w1", Wallet.Refusal.class, Wallet.withdraw(5), WriteOptions.defaults());
-    sleep(15);
-
-    assertThat(wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(5)))
-        .isInstanceOf(Outcome.Written.class);
-    assertThat(join(early)).isInstanceOf(Outcome.Refused.class);
+    assertALaterCallSeesADepositMadeDuring("heads");
   }
 
   @Test
@@ -259,23 +243,7 @@ class ContentionTest extends Rig {
   void aRefusalIsNotConfirmedByAConflictThatBeganBeforeItsCall() {
     wallets.update("w1", deposit(5));
     rival.update("w1", deposit(-5));
-    once(
-        "commit",
-        call -> {
-          Object conflict = call.proceed();
-          rival.update("w1", deposit(5));
-          sleep(10);
-          return conflict;
-        });
-    var early =
-        wallets
-            .async()
-            .decide("w1", Wallet.Refusal.class, Wallet.withdraw(5), WriteOptions.defaults());
-    sleep(15);
-
-    assertThat(wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(5)))
-        .isInstanceOf(Outcome.Written.class);
-    assertThat(join(early)).isInstanceOf(Outcome.Refused.class);
+    assertALaterCallSeesADepositMadeDuring("commit");
   }
 
   @Test
@@ -315,5 +283,25 @@ class ContentionTest extends Rig {
     settle();
     wallets.update("w1", deposit(1));
     return requests("commit", "heads", "claim");
+  }
+
+  private void assertALaterCallSeesADepositMadeDuring(String request) {
+    once(
+        request,
+        call -> {
+          Object old = call.proceed();
+          rival.update("w1", deposit(5));
+          sleep(10);
+          return old;
+        });
+    var early =
+        wallets
+            .async()
+            .decide("w1", Wallet.Refusal.class, Wallet.withdraw(5), WriteOptions.defaults());
+    sleep(15);
+
+    assertThat(wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(5)))
+        .isInstanceOf(Outcome.Written.class);
+    assertThat(join(early)).isInstanceOf(Outcome.Refused.class);
   }
 }

@@ -12,13 +12,11 @@ import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexKeys;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
-import dev.headway.port.ConversationIndex;
 import dev.headway.port.IndexRange;
 import dev.headway.port.IndexRef;
 import dev.headway.port.Needs;
 import dev.headway.port.Slice;
 import dev.headway.port.Storage;
-import dev.headway.port.VersionStore;
 import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
 import dev.headway.records.Version;
@@ -40,17 +38,7 @@ class IndexTest extends Rig {
   void theTableIsAskedForWhatTheHandlesNeed() {
     List<Needs> asked = new ArrayList<>();
     Storage recording =
-        new Storage() {
-          @Override
-          public VersionStore versions() {
-            return store;
-          }
-
-          @Override
-          public ConversationIndex conversations() {
-            return memory.conversations();
-          }
-
+        new BarePorts() {
           @Override
           public void prepare(Needs needs) {
             asked.add(needs);

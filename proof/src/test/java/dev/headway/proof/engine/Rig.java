@@ -9,6 +9,7 @@ import dev.headway.events.Event;
 import dev.headway.inmemory.InMemoryStorage;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
+import dev.headway.port.ConversationIndex;
 import dev.headway.port.Entry;
 import dev.headway.port.Head;
 import dev.headway.port.HistoryMode;
@@ -260,6 +261,19 @@ abstract class Rig {
       case "isLocal" -> false;
       default -> call.proceed();
     };
+  }
+
+  /** Storage with nothing but the ports, for a test to add to. */
+  class BarePorts implements Storage {
+    @Override
+    public VersionStore versions() {
+      return store;
+    }
+
+    @Override
+    public ConversationIndex conversations() {
+      return memory.conversations();
+    }
   }
 
   private static final class MiddleJitter implements RandomGenerator {

@@ -10,9 +10,7 @@ import dev.headway.engine.time.Events;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.events.Event;
-import dev.headway.port.ConversationIndex;
 import dev.headway.port.Storage;
-import dev.headway.port.VersionStore;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -57,17 +55,7 @@ class SettingsTest extends Rig {
   void aListenerHearsWhatTheStorageIsBilled() {
     Event.CapacityConsumed bill = new Event.CapacityConsumed(1, 2);
     Storage billing =
-        new Storage() {
-          @Override
-          public VersionStore versions() {
-            return store;
-          }
-
-          @Override
-          public ConversationIndex conversations() {
-            return memory.conversations();
-          }
-
+        new BarePorts() {
           @Override
           public Storage metered(Consumer<Event.CapacityConsumed> meter) {
             meter.accept(bill);
