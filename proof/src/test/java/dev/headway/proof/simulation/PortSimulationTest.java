@@ -50,11 +50,12 @@ class PortSimulationTest {
   }
 
   /**
-   * 18: a repeated transfer read one record's marker before its first attempt landed, and one
-   * after.
+   * 1559: a repeated transfer reads one record's marker before its first attempt lands, and one
+   * after. A change to the engine can move a world past its race, so the contract kit stages each
+   * of these too.
    */
   @ParameterizedTest
-  @ValueSource(longs = {18})
+  @ValueSource(longs = {1559})
   void aSeedThatOnceFoundAFaultPasses(long seed) {
     assertThat(run(seed)).isNotEmpty();
   }
