@@ -41,6 +41,7 @@ class AdmissionTest extends Rig {
     for (long millis : new long[] {0, -5}) {
       assertThatThrownBy(() -> wallets.update("w1", deposit(1), within(millis)))
           .isInstanceOf(DeadlineExceededException.class)
+          .hasMessageStartingWith("WALLET#w1: ")
           .hasMessageContaining(millis + " ms");
     }
     assertThat(requests()).isEmpty();
