@@ -131,7 +131,9 @@ public final class Scan {
     long early =
         (long) (items * 1e9 / options.itemsPerSecond())
             - (engine.timing().scheduler().nanoTime() - start);
-    engine.timing().sleep(scope, early);
+    if (early > 0) {
+      engine.timing().sleep(scope, early);
+    }
     items += more;
   }
 

@@ -58,9 +58,9 @@ public record Timing(
         subject + ": the store did not answer within " + deadline + because(last), last);
   }
 
-  /** Waits that many nanoseconds, if that is more than none. */
+  /** Waits that many nanoseconds. */
   public void sleep(Object subject, long nanos) {
-    await(subject, new CompletableFuture<>(), Math.max(0, nanos));
+    await(subject, new CompletableFuture<>(), nanos);
   }
 
   /** Returns whether {@code event} was done in time. An interrupt aborts the call and stays set. */
