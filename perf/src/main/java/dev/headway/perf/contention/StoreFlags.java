@@ -90,9 +90,7 @@ public final class StoreFlags {
       rttMillis = 0.0;
     }
     if (!inMemory()) {
-      return openTable(
-          settings,
-          contenders.stream().anyMatch(contender -> contender.needsTransactions(settings)));
+      return openTable(settings, contenders);
     }
     Flags.check(
         contenders.equals(List.of(Contender.HEADWAY)),
@@ -107,6 +105,12 @@ public final class StoreFlags {
             && lostRequests == 0,
         "--endpoint, --region, --table, --rtt-ms, --partition-wcu and faults need --store dynamodb");
     return new MemoryArena(settings);
+  }
+
+  /** Returns a table, on a server that all these contenders can use. */
+  public TableArena openTable(Contender.Settings settings, List<Contender> contenders) {
+    return openTable(
+        settings, contenders.stream().anyMatch(contender -> contender.needsTransactions(settings)));
   }
 
   /** Returns a table, on a server with or without transactions. */

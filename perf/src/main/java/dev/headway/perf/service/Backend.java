@@ -41,7 +41,7 @@ final class Backend implements AutoCloseable {
     this.arena =
         store.openTable(
             Contender.Settings.DEFAULTS,
-            scenario == Scenario.CHAT || contender == Contender.TRANSACTION);
+            scenario == Scenario.CHAT || contender.needsTransactions(Contender.Settings.DEFAULTS));
     boolean ofWallets = scenario == Scenario.HOT_WALLET || scenario == Scenario.MANY_WALLETS;
     this.ledger = ofWallets ? new Ledger(arena, contender, scenario.keys()) : null;
     for (int i = 0; i < instances; i++) {

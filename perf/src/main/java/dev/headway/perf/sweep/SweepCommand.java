@@ -89,8 +89,7 @@ public final class SweepCommand extends PerfCommand {
             .toList();
     prepare("--html", html);
     List<Cell> cells = new ArrayList<>();
-    try (Arena arena =
-        store.openTable(Contender.Settings.DEFAULTS, contenders.contains(Contender.TRANSACTION))) {
+    try (Arena arena = store.openTable(Contender.Settings.DEFAULTS, contenders)) {
       for (int repeat = 1; repeat <= repeats; repeat++) {
         // The heaviest load goes first, which also warms the JVM and the server for the rest.
         for (int i = loads.size() - 1; i >= 0; i--) {
