@@ -25,16 +25,10 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Deadlines, bounds, interrupts and the end of an instance. */
-class AdmissionTest extends Rig {
-  @BeforeEach
-  void createWallet() {
-    wallets.create("w1", Wallet.of(0));
-    settle();
-  }
+class AdmissionTest extends WalletRig {
 
   @Test
   void aWriteWithNoTimeLeftMakesNoRequestAndOneWithAgesIsApplied() {

@@ -70,14 +70,14 @@ class AuditTest extends Rig {
     assertThat(wallets.mend("w1")).isEmpty();
 
     deleteItems(2);
-    before("version", () -> keeping(3).update("w1", Wallet.deposit(1)));
+    before("version", () -> keepingLast(other, 3).update("w1", Wallet.deposit(1)));
     assertThat(wallets.audit("w1")).isEmpty();
   }
 
   @Test
   void aGapAtTheFloorIsOne() {
     rivalWrites(3);
-    keeping(2).update("w1", Wallet.deposit(1));
+    keepingLast(other, 2).update("w1", Wallet.deposit(1));
     other.flush();
     deleteItems(3);
 
@@ -220,10 +220,6 @@ class AuditTest extends Rig {
     assertThat(brief.audit("w1"))
         .map(Finding::detail)
         .containsExactly("1 carried versions or request ids have no item");
-  }
-
-  private Records<Wallet> keeping(int count) {
-    return other.records("WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepLast(count));
   }
 
   private static Finding gap(String detail) {

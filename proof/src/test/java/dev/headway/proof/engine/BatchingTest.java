@@ -21,16 +21,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** How many calls share a commit. */
-class BatchingTest extends Rig {
-  @BeforeEach
-  void createWallet() {
-    wallets.create("w1", Wallet.of(0));
-    settle();
-  }
+class BatchingTest extends WalletRig {
 
   @Test
   void writersInALoopAreGatheredIntoOneCommitEachRound() {

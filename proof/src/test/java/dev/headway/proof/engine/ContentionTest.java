@@ -17,16 +17,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The cached head, and turns among processes. */
-class ContentionTest extends Rig {
-  @BeforeEach
-  void createWallet() {
-    wallets.create("w1", Wallet.of(0));
-    settle();
-  }
+class ContentionTest extends WalletRig {
 
   @Test
   void aCacheThatWasStaleIsReadPastUntilItProvesRightAgain() {

@@ -21,8 +21,7 @@ class ConveyorTest extends BacklogRig {
   void fullBatchesLeaveAtOnceAndAPartialOneWhenAWorkerIsBack() {
     Shipment shipment = ship(versions(1, 60));
     assertThat(shipment.isStored()).isFalse();
-    sleep(20);
-    sleep(1);
+    sleep(21);
 
     assertThat(requests()).containsExactly("write 25@0", "write 25@0", "write 10@10");
     assertThat(shipment.isStored()).isTrue();

@@ -21,7 +21,6 @@ import dev.headway.port.Head;
 import dev.headway.port.HistoryMode;
 import dev.headway.proof.Intercepted;
 import dev.headway.records.Fate;
-import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
 import dev.headway.records.Ref;
 import dev.headway.records.Version;
@@ -34,20 +33,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Commits whose outcome the store left open. */
-class DoubtTest extends Rig {
+class DoubtTest extends WalletRig {
   private final CommitResult lost = new CommitResult.Unknown(down);
-
-  @BeforeEach
-  void createWallet() {
-    wallets.create("w1", Wallet.of(0));
-    settle();
-  }
 
   @Test
   void aFaultInTheAdapterLeavesACommitUnknownAndARefusalDoesNot() {
@@ -147,9 +139,7 @@ class DoubtTest extends Rig {
           deleteItems(2);
           return lost;
         });
-    String ticket =
-        catchThrowableOfType(OutcomeUnknownException.class, () -> wallets.update("w1", deposit(10)))
-            .ticket();
+    String ticket = ticketOf(() -> wallets.update("w1", deposit(10)));
     assertThat(requests("version")).hasSize(9);
 
     settle();
@@ -170,8 +160,7 @@ class DoubtTest extends Rig {
 
   @Test
   void aClientThatResentTheCommitPutsItInDoubtAndAPrunedVersionIsNotWaitedFor() {
-    Records<Wallet> pruning =
-        other.records("WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepLast(1));
+    Records<Wallet> pruning = keepingLast(other, 1);
     once(
         "commit",
         call -> {
@@ -180,9 +169,7 @@ class DoubtTest extends Rig {
           return new CommitResult.Conflict(Map.of(), true);
         });
 
-    String ticket =
-        catchThrowableOfType(OutcomeUnknownException.class, () -> wallets.update("w1", deposit(10)))
-            .ticket();
+    String ticket = ticketOf(() -> wallets.update("w1", deposit(10)));
 
     assertThatThrownBy(() -> wallets.settle(ticket)).isInstanceOf(OutcomeUnknownException.class);
     assertThat(requests("version")).hasSize(2);
@@ -215,14 +202,11 @@ class DoubtTest extends Rig {
   }
 
   @Test
-  void aTicketIsSettledOnlyByItsKindOfHandleAndNotFromInsideItsRecordsFunction() {
+  void aTicketIsSettledOnlyByItsKindOfHandleAndNotByAClosedInstance() {
     Inbox<String> inbox = headway.conversations(String.class).of("ann");
     always("commit", call -> lost);
-    String ofRecord =
-        catchThrowableOfType(OutcomeUnknownException.class, () -> wallets.update("w1", deposit(1)))
-            .ticket();
-    String ofStart =
-        catchThrowableOfType(OutcomeUnknownException.class, () -> inbox.start("c1", "")).ticket();
+    String ofRecord = ticketOf(() -> wallets.update("w1", deposit(1)));
+    String ofStart = ticketOf(() -> inbox.start("c1", ""));
     heal();
 
     for (Runnable foreign :
@@ -294,8 +278,7 @@ class DoubtTest extends Rig {
 
   @Test
   void aCommitThatPrunedItsOwnFirstVersionIsKnownByItsLast() {
-    Records<Wallet> recent =
-        headway.records("WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepLast(1));
+    Records<Wallet> recent = keepingLast(headway, 1);
     once("commit", this::loseReply);
 
     assertThat(burst(2, i -> recent.async().update("w1", deposit(1))))
@@ -344,10 +327,7 @@ class DoubtTest extends Rig {
     assertThat(wallets.settle("w1", "r1")).isInstanceOf(Fate.Applied.class);
 
     once("commit", this::loseReply);
-    String ticket =
-        catchThrowableOfType(
-                OutcomeUnknownException.class, () -> wallets.update("w1", deposit(1), within(12)))
-            .ticket();
+    String ticket = ticketOf(() -> wallets.update("w1", deposit(1), within(12)));
     settle();
     assertThat(wallets.settle(ticket)).isInstanceOf(Fate.Applied.class);
     assertThat(requests("commit")).isEmpty();
@@ -381,5 +361,9 @@ class DoubtTest extends Rig {
   private Object loseReply(Intercepted.Call commit) {
     commit.proceed();
     return lost;
+  }
+
+  private static String ticketOf(Runnable write) {
+    return catchThrowableOfType(OutcomeUnknownException.class, write::run).ticket();
   }
 }

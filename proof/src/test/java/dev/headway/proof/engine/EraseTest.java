@@ -14,7 +14,6 @@ import dev.headway.port.Entry;
 import dev.headway.port.Marker;
 import dev.headway.records.Decision;
 import dev.headway.records.Outcome;
-import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
 import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
@@ -106,8 +105,7 @@ class EraseTest extends Rig {
 
   @Test
   void aRepeatedRefusalIsGivenWhileItsVersionIsKept() {
-    Records<Wallet> recent =
-        headway.records("WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepLast(1));
+    Records<Wallet> recent = keepingLast(headway, 1);
     recent.create("w1", SECRET);
     recent.update("w1", deposit(1));
     Supplier<Outcome<Wallet, String>> ask =

@@ -215,8 +215,7 @@ class HistoryReadTest extends Rig {
 
   @Test
   void retentionDeletesOnlyItemsThatWereWritten() {
-    Records<Wallet> recent =
-        headway.records("WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepLast(2));
+    Records<Wallet> recent = keepingLast(headway, 2);
     recent.create("w1", Wallet.of(0));
     settle();
 

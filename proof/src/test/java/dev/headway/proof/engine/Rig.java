@@ -21,6 +21,7 @@ import dev.headway.port.VersionStore;
 import dev.headway.proof.Intercepted;
 import dev.headway.proof.Intercepted.Call;
 import dev.headway.proof.SimulatedScheduler;
+import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Attributes;
@@ -239,6 +240,11 @@ abstract class Rig {
             .toList();
     assertThat(store.delete(items, ANY)).isEmpty();
     return items;
+  }
+
+  static Records<Wallet> keepingLast(Headway instance, int count) {
+    return instance.records(
+        "WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepLast(count));
   }
 
   static WriteOptions within(long millis) {
