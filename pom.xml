@@ -4,7 +4,7 @@
 
   <groupId>dev.headway</groupId>
   <artifactId>headway-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>Headway</name>
   <description>Versioned data on Amazon DynamoDB: exactly once, with whole history.</description>

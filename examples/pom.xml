@@ -5,12 +5,12 @@
   <!-- No parent: this project uses the installed artifacts as any application would. -->
   <groupId>dev.headway</groupId>
   <artifactId>headway-examples</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0-SNAPSHOT</version>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <headway.version>0.1.0-SNAPSHOT</headway.version>
+    <headway.version>0.2.0-SNAPSHOT</headway.version>
     <aws.version>2.59.7</aws.version>
   </properties>
 

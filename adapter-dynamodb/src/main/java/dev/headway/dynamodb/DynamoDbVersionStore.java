@@ -150,10 +150,10 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
 
   @Override
   public List<Entry> missing(List<Entry> wanted, Duration timeout) {
-    Set<Map<String, AttributeValue>> existing =
+    Map<Map<String, AttributeValue>, Map<String, AttributeValue>> existing =
         table.existing(
             wanted.get(0).key(), wanted.stream().map(table.keys::entry).toList(), timeout);
-    return wanted.stream().filter(entry -> !existing.contains(table.keys.entry(entry))).toList();
+    return wanted.stream().filter(entry -> !existing.containsKey(table.keys.entry(entry))).toList();
   }
 
   @Override

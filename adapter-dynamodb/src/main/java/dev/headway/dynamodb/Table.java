@@ -145,11 +145,13 @@ final class Table {
     return wanted.stream().map(key -> found.getOrDefault(key, Map.of())).toList();
   }
 
-  /** Returns those of the keys that one consistent batch read saw. */
-  Set<Map<String, AttributeValue>> existing(
+  /**
+   * Returns the key and the commit id of each item that one consistent batch read saw, by its key.
+   */
+  Map<Map<String, AttributeValue>, Map<String, AttributeValue>> existing(
       Object subject, List<Map<String, AttributeValue>> wanted, Duration timeout) {
     Expression only = new Expression();
-    String projection = keysOnly(only);
+    String projection = keysOnly(only) + "," + only.name(Attribute.COMMIT);
     Map<Map<String, AttributeValue>, Map<String, AttributeValue>> found = new HashMap<>();
     batchGet(
         subject,
@@ -159,7 +161,7 @@ final class Table {
             .expressionAttributeNames(only.names()),
         found,
         timeout);
-    return found.keySet();
+    return found;
   }
 
   /**

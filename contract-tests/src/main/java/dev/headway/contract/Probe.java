@@ -102,8 +102,9 @@ public final class Probe {
           if (method.getName().equals("isLocal")) {
             return false;
           }
-          // Only requests have a timeout.
-          if (!List.of(method.getParameterTypes()).contains(Duration.class)) {
+          // Only the ports' requests have a timeout.
+          if (type == Storage.class
+              || !List.of(method.getParameterTypes()).contains(Duration.class)) {
             return invoke(real, method, args);
           }
           String name = method.getName().equals("head") ? "heads" : method.getName();

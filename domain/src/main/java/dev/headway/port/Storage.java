@@ -1,6 +1,7 @@
 package dev.headway.port;
 
 import dev.headway.events.Event;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.function.Consumer;
 
@@ -17,10 +18,19 @@ public interface Storage {
   /** Creates or checks whatever the store needs before it can serve those needs. */
   default void prepare(Needs needs) {}
 
-  /** Returns the clock of the instances that are given none. */
+  /**
+   * Returns the store's time, as far as it is known without a request. An instance whose own clock
+   * is far from this one uses this one.
+   */
   default InstantSource clock() {
     return InstantSource.system();
   }
+
+  /**
+   * Makes sure that {@link #clock} is near the store's time. It is called before every write, so it
+   * makes a request only if it has to, and then throws as a port does.
+   */
+  default void syncClock(Duration timeout) {}
 
   /**
    * Returns the same storage, telling {@code meter} what each request is billed, if it is billed.
