@@ -21,6 +21,7 @@ final class Attribute {
   static final String UNPADDED = "hw_unpadded";
   static final String LIFE = "hw_life";
   static final String NOTE = "hw_note";
+  static final String SCALE = "hw_scale";
   static final String DIGEST = "hw_digest";
   static final String COMMIT_NUMBER = "hw_number";
   static final String REVISION = "hw_revision";

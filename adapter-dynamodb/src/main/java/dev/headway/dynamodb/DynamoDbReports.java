@@ -50,7 +50,7 @@ class DynamoDbReports implements ReportStore {
   @Override
   public boolean put(StoredReport report, Duration timeout) {
     AttributeValue digest = Item.text(Digest.text(report.state()));
-    Map<String, AttributeValue> item = Values.toItem(report.state());
+    Map<String, AttributeValue> item = Scales.toItem(report.state());
     item.putAll(key(report));
     item.put(Attribute.KIND, Item.text(KIND));
     item.put(Attribute.DIGEST, digest);
@@ -119,7 +119,7 @@ class DynamoDbReports implements ReportStore {
                               new StoredReport(
                                   key,
                                   place,
-                                  Values.fromItem(item, table.layout::reserves),
+                                  Scales.fromItem(item, table.layout::reserves),
                                   Item.number(item, table.layout.ttl(), 0)))));
     }
     return new Slice<>(reports, Queries.resume(page.lastEvaluatedKey()));

@@ -59,7 +59,7 @@ record EntryItems(TableLayout layout, Keys keys) {
             key,
             "version " + number.getAsLong(),
             () -> {
-              Attributes state = Values.fromItem(item, layout::reserves);
+              Attributes state = Scales.fromItem(item, layout::reserves);
               if (!Item.isKind(item, VERSION) && !Item.isKind(item, RECEIPT)) {
                 return new StoredVersion(key, number.getAsLong(), Instant.EPOCH, "", state);
               }
@@ -70,7 +70,7 @@ record EntryItems(TableLayout layout, Keys keys) {
                   Item.text(item, Attribute.COMMIT),
                   state,
                   StoredVersion.Life.valueOf(Item.text(item, Attribute.LIFE, "LIVE")),
-                  map(item, Attribute.NOTE),
+                  Scales.fromMap(item.get(Attribute.NOTE)),
                   Item.number(item, layout.ttl(), 0));
             }));
   }
@@ -92,7 +92,7 @@ record EntryItems(TableLayout layout, Keys keys) {
                             Marker.Answer.valueOf(Item.text(item, Attribute.ANSWER)),
                             Item.number(item, Attribute.VERSION),
                             Item.text(item, Attribute.COMMIT),
-                            map(item, Attribute.REASON))));
+                            Scales.fromMap(item.get(Attribute.REASON)))));
   }
 
   /** Returns the message in an item; empty if it is other code's. */
@@ -115,7 +115,7 @@ record EntryItems(TableLayout layout, Keys keys) {
                         Item.number(item, Attribute.REVISION),
                         item.containsKey(Attribute.LIFE)
                             ? null
-                            : Values.fromItem(item, layout::reserves))));
+                            : Scales.fromItem(item, layout::reserves))));
   }
 
   private Map<String, AttributeValue> attributes(StoredVersion version) {
@@ -126,7 +126,7 @@ record EntryItems(TableLayout layout, Keys keys) {
       item.put(Attribute.LIFE, Item.text(version.life().name()));
     }
     if (version.note().size() > 0) {
-      item.put(Attribute.NOTE, Values.toSdk(version.note()));
+      item.put(Attribute.NOTE, Scales.toMap(version.note()));
     }
     if (version.expiresAt() != 0) {
       item.put(layout.ttl(), Item.number(version.expiresAt()));
@@ -144,14 +144,14 @@ record EntryItems(TableLayout layout, Keys keys) {
       item.put(Attribute.FINGERPRINT, Item.text(marker.fingerprint()));
     }
     if (marker.reason().size() > 0) {
-      item.put(Attribute.REASON, Values.toSdk(marker.reason()));
+      item.put(Attribute.REASON, Scales.toMap(marker.reason()));
     }
     return item;
   }
 
   private static Map<String, AttributeValue> stamped(
       String kind, Attributes state, Instant time, String commitId) {
-    Map<String, AttributeValue> item = Values.toItem(state);
+    Map<String, AttributeValue> item = Scales.toItem(state);
     item.put(Attribute.KIND, Item.text(kind));
     item.put(Attribute.TIME, Item.text(Timestamps.millis(time)));
     item.put(Attribute.COMMIT, Item.text(commitId));
@@ -160,10 +160,5 @@ record EntryItems(TableLayout layout, Keys keys) {
 
   private static Instant time(Map<String, AttributeValue> item) {
     return Timestamps.parse(Item.text(item, Attribute.TIME));
-  }
-
-  private static Attributes map(Map<String, AttributeValue> item, String name) {
-    AttributeValue value = item.get(name);
-    return value == null ? Attributes.EMPTY : Values.fromItem(value.m(), any -> false);
   }
 }

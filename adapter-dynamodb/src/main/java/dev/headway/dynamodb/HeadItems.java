@@ -40,7 +40,7 @@ record HeadItems(TableLayout layout, SummaryItems summaries) {
     Attributes state =
         conversation
             ? summaries.read(key, item).state()
-            : Values.fromItem(item, name -> layout.reserves(name) || isDerived(name, indexed));
+            : Scales.fromItem(item, name -> layout.reserves(name) || isDerived(name, indexed));
     Carry carry =
         foreign
             ? new Carry(null, List.of(), List.of())

@@ -87,8 +87,11 @@ record HeadUpdates(TableLayout layout, SummaryItems summaries) {
 
   private static void updateState(Expression update, Attributes before, Attributes after) {
     Delta delta = Delta.between(before, after);
-    delta.set().forEach((name, value) -> update.set(name, Values.toSdk(value)));
+    delta.set().forEach((name, value) -> update.set(name, Values.toSdk(value.normalised())));
     delta.removed().forEach(name -> update.set(name, null));
+    if (before.hasScale() || after.hasScale()) {
+      update.set(Attribute.SCALE, Scales.describe(after));
+    }
   }
 
   /** All keys are set on every write, so that one which other code has changed does not stay so. */

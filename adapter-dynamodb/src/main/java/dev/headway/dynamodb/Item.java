@@ -49,7 +49,10 @@ final class Item {
   static <T> T parse(Object subject, String what, Supplier<T> parser) {
     try {
       return parser.get();
-    } catch (IllegalArgumentException | IndexOutOfBoundsException | DateTimeException e) {
+    } catch (IllegalArgumentException
+        | IndexOutOfBoundsException
+        | ArithmeticException
+        | DateTimeException e) {
       throw new DamagedDataException(subject + ": " + what + " is malformed: " + e.getMessage(), e);
     }
   }

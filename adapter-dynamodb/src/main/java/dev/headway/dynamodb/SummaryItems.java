@@ -4,6 +4,7 @@ import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Summary;
 import dev.headway.port.Timestamps;
+import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.time.Instant;
 import java.util.Map;
@@ -23,6 +24,9 @@ record SummaryItems(TableLayout layout, Keys keys) {
             Values.fromItem(
                 item,
                 name -> !Summary.STORED.contains(name) && !name.equals(Summary.LAST_ACTIVITY)));
+    if (summary.state().get(Summary.ATTRIBUTES) instanceof Attributes) {
+      summary = summary.with(Summary.ATTRIBUTES, Scales.fromMap(item.get(Summary.ATTRIBUTES)));
+    }
     String list = Item.text(item, layout.indexPartitionKey(), "");
     String inboxes = keys.list("", Summary.Status.ACTIVE);
     if (summary.owner().isEmpty() && list.startsWith(inboxes)) {
@@ -43,7 +47,11 @@ record SummaryItems(TableLayout layout, Keys keys) {
       Value value = after.state().get(name);
       if (!Objects.equals(value, before.state().get(name))
           || (foreign && name.equals(Summary.OWNER))) {
-        update.set(name, value == null ? null : Values.toSdk(value));
+        update.set(
+            name,
+            value == null
+                ? null
+                : value instanceof Attributes map ? Scales.toMap(map) : Values.toSdk(value));
       }
     }
     if (next.newest() != null && (base.newest() == null || after.status() != before.status())) {

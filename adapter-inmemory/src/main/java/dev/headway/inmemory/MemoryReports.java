@@ -31,7 +31,8 @@ class MemoryReports implements ReportStore {
             .merge(
                 report.place(),
                 report,
-                (there, given) -> there.state().equals(given.state()) ? given : there);
+                (there, given) ->
+                    there.state().normalised().equals(given.state().normalised()) ? given : there);
     return report.equals(kept);
   }
 

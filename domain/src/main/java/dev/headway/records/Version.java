@@ -78,7 +78,7 @@ public final class Version<T> {
   }
 
   /**
-   * Returns the state as it is stored, so with normalised numbers: 10.50 reads as 10.5.
+   * Returns the state.
    *
    * @throws NotFoundException if it is erased or pruned
    */

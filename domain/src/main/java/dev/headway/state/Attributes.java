@@ -21,6 +21,7 @@ public final class Attributes implements Value {
   private final long bytes;
   private final long footprint;
   private final int depth;
+  private final boolean hasScale;
 
   private Attributes(String[] names, Value[] values) {
     this.names = names;
@@ -39,6 +40,7 @@ public final class Attributes implements Value {
     this.bytes = measure.bytes();
     this.footprint = measure.footprint();
     this.depth = measure.depth();
+    this.hasScale = measure.hasScale();
   }
 
   /** Returns a copy of {@code values}. */
@@ -151,6 +153,18 @@ public final class Attributes implements Value {
   @Override
   public int depth() {
     return depth;
+  }
+
+  @Override
+  public boolean hasScale() {
+    return hasScale;
+  }
+
+  @Override
+  public Attributes normalised() {
+    return hasScale
+        ? new Attributes(names, Arrays.stream(values).map(Value::normalised).toArray(Value[]::new))
+        : this;
   }
 
   @Override

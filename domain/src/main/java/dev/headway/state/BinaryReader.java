@@ -97,10 +97,14 @@ public final class BinaryReader {
   }
 
   private Value number() {
-    int scale = (int) signed();
+    long scales = signed();
+    int shortest = (int) scales;
     byte[] digits = bytes();
     check(digits.length <= MAX_NUMBER_BYTES);
-    return new Value.Num(new BigDecimal(new BigInteger(digits), scale));
+    int scale = Numbers.checkScale(Math.max(0, shortest) + ((scales - shortest) >> Integer.SIZE));
+    BigDecimal number = new BigDecimal(new BigInteger(digits), Numbers.checkScale(shortest));
+    check(scale >= shortest || number.signum() == 0);
+    return new Value.Num(number.setScale(scale));
   }
 
   private List<Value> elements(int depth) {

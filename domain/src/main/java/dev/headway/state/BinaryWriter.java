@@ -72,7 +72,9 @@ public final class BinaryWriter {
     } else if (value instanceof Value.Num number) {
       count(NUMBER);
       BigDecimal shortest = number.value().stripTrailingZeros();
-      signed(shortest.scale());
+      // The number's own scale lies above bit 32, where a reader of format 1 does not look.
+      long further = number.value().scale() - (long) Math.max(0, shortest.scale());
+      signed((further << Integer.SIZE) + shortest.scale());
       bytes(shortest.unscaledValue().toByteArray());
     } else if (value instanceof Value.Bytes bytes) {
       count(BYTES);

@@ -5,14 +5,17 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Base64;
 
-/** SHA-256 of attributes: equal attributes give equal digests, on every adapter and release. */
+/**
+ * SHA-256 of attributes: equal attributes give equal digests, on every adapter and release. Scale
+ * does not count.
+ */
 public final class Digest {
   private Digest() {}
 
   /** Returns the first {@code length} bytes of the digest. */
   public static byte[] of(Attributes attributes, int length) {
     BinaryWriter writer = new BinaryWriter();
-    writer.attributes(attributes);
+    writer.attributes(attributes.normalised());
     try {
       return Arrays.copyOf(MessageDigest.getInstance("SHA-256").digest(writer.toBytes()), length);
     } catch (NoSuchAlgorithmException e) {

@@ -9,6 +9,7 @@ final class Measure {
   private long bytes = CONTAINER_BYTES;
   private long footprint = 96;
   private int depth = 1;
+  private boolean hasScale;
 
   static Measure of(Collection<Value> elements) {
     Measure measure = new Measure();
@@ -19,6 +20,7 @@ final class Measure {
   void add(Value element) {
     bytes += 1 + element.bytes();
     footprint += 8 + element.footprint();
+    hasScale |= element.hasScale();
     depth = Math.max(depth, 1 + element.depth());
     if (depth > Value.MAX_DEPTH) {
       throw new IllegalArgumentException(
@@ -42,5 +44,9 @@ final class Measure {
 
   int depth() {
     return depth;
+  }
+
+  boolean hasScale() {
+    return hasScale;
   }
 }

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,18 @@ public sealed interface Value
   /** Returns how many lists and maps lie inside each other here: 0 for a scalar or a set. */
   default int depth() {
     return 0;
+  }
+
+  /** Returns whether a number in this value has a scale that DynamoDB would drop, as 10.50 has. */
+  default boolean hasScale() {
+    return false;
+  }
+
+  /**
+   * Returns this value with its numbers as DynamoDB returns them: 10.5 for 10.50, and 100 for 1E+2.
+   */
+  default Value normalised() {
+    return this;
   }
 
   /** A string. */
@@ -77,19 +90,30 @@ public sealed interface Value
   }
 
   /**
-   * A number, normalised as DynamoDB returns it: 10.50 becomes 10.5, and 1E+2 becomes 100.
+   * A number with its scale, so that 10.50 and 10.5 are not equal, as for {@link BigDecimal}.
    *
-   * @param value at most 38 significant digits, of a magnitude from 1E-130 to under 1E+126
+   * @param value at most 38 significant digits, of a magnitude from 1E-130 to under 1E+126, with a
+   *     scale from -125 to 999
    */
   record Num(BigDecimal value) implements Value {
-    /** Normalises and checks the number. It is never rounded. */
+    /** Checks the number. It is never rounded. */
     public Num {
-      value = Numbers.normalise(value);
+      Numbers.check(value);
     }
 
     /** Returns the number for {@code value}. */
     public static Num of(long value) {
       return new Num(BigDecimal.valueOf(value));
+    }
+
+    @Override
+    public boolean hasScale() {
+      return Numbers.hasScale(value);
+    }
+
+    @Override
+    public Num normalised() {
+      return hasScale() ? new Num(Numbers.normalise(value)) : this;
     }
 
     @Override
@@ -162,6 +186,7 @@ public sealed interface Value
     private final long bytes;
     private final long footprint;
     private final int depth;
+    private final boolean hasScale;
 
     /** Copies {@code values}. */
     public ListOf(List<? extends Value> values) {
@@ -170,6 +195,7 @@ public sealed interface Value
       this.bytes = measure.bytes();
       this.footprint = measure.footprint();
       this.depth = measure.depth();
+      this.hasScale = measure.hasScale();
     }
 
     /** Returns the elements. */
@@ -190,6 +216,16 @@ public sealed interface Value
     @Override
     public int depth() {
       return depth;
+    }
+
+    @Override
+    public boolean hasScale() {
+      return hasScale;
+    }
+
+    @Override
+    public ListOf normalised() {
+      return hasScale ? new ListOf(values.stream().map(Value::normalised).toList()) : this;
     }
 
     @Override
@@ -227,7 +263,14 @@ public sealed interface Value
               "a set holds only strings, only numbers or only bytes");
         }
       }
-      Set<Value> sorted = new LinkedHashSet<>(values.stream().sorted(SetOf::compare).toList());
+      List<Value> ordered = values.stream().sorted(SetOf::compare).toList();
+      for (int i = 1; i < ordered.size(); i++) {
+        if (compare(ordered.get(i - 1), ordered.get(i)) == 0) {
+          throw new IllegalArgumentException(
+              "two elements would be stored as the same value, as 1.0 and 1.00 are");
+        }
+      }
+      Set<Value> sorted = new LinkedHashSet<>(ordered);
       values = Collections.unmodifiableSet(sorted);
     }
 
@@ -248,6 +291,18 @@ public sealed interface Value
     @Override
     public long footprint() {
       return Measure.of(values).footprint();
+    }
+
+    @Override
+    public boolean hasScale() {
+      return values.iterator().next() instanceof Num && values.stream().anyMatch(Value::hasScale);
+    }
+
+    @Override
+    public SetOf normalised() {
+      return hasScale()
+          ? new SetOf(values.stream().map(Value::normalised).collect(Collectors.toSet()))
+          : this;
     }
   }
 }

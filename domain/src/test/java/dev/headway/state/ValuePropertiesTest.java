@@ -56,7 +56,8 @@ class ValuePropertiesTest {
   void aDeltaTurnsOneStateIntoTheOther(
       @ForAll("states") Attributes before, @ForAll("states") Attributes after) {
     assertThat(Delta.between(before, after).applyTo(before)).isEqualTo(after);
-    assertThat(Digest.text(before).equals(Digest.text(after))).isEqualTo(before.equals(after));
+    assertThat(Digest.text(before).equals(Digest.text(after)))
+        .isEqualTo(before.normalised().equals(after.normalised()));
   }
 
   @Property(seed = "4", tries = 1000)
@@ -126,7 +127,14 @@ class ValuePropertiesTest {
         Arbitraries.bytes().array(byte[].class).ofMaxSize(20).map(Value.Bytes::new);
     Arbitrary<Value> sets =
         Arbitraries.of(text, number, bytes)
-            .flatMap(elements -> elements.set().ofMinSize(1).ofMaxSize(3).map(Value.SetOf::new));
+            .flatMap(
+                elements ->
+                    elements
+                        .set()
+                        .uniqueElements(Value::normalised)
+                        .ofMinSize(1)
+                        .ofMaxSize(3)
+                        .map(Value.SetOf::new));
     Arbitrary<Value> flat =
         Arbitraries.oneOf(
             text,

@@ -50,9 +50,14 @@ class ValueTest {
     "-12,-12,4",
     "1.0E-50,1E-50,2"
   })
-  void aNumberIsNormalisedAndMeasured(BigDecimal given, BigDecimal normal, long bytes) {
-    assertThat(new Value.Num(given).value()).isEqualTo(normal);
-    assertThat(new Value.Num(given).bytes()).isEqualTo(bytes);
+  void aNumberKeepsItsScaleAndIsMeasuredWithIt(BigDecimal given, BigDecimal normal, long bytes) {
+    Value.Num number = new Value.Num(given);
+
+    assertThat(number.value()).isEqualTo(given);
+    assertThat(number.hasScale()).isEqualTo(!given.equals(normal));
+    assertThat(number.normalised().value()).isEqualTo(normal);
+    assertThat(number.normalised().bytes()).isEqualTo(bytes);
+    assertThat(number.bytes()).isEqualTo(bytes + (number.hasScale() ? 7 : 0));
   }
 
   @Test

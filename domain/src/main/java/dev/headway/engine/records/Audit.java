@@ -98,7 +98,7 @@ final class Audit {
     expected = item.number() + 1;
     // Other code may add attributes to a head, but not change those of its version.
     if (item.number() == head.latest()
-        && Delta.between(head.state(), item.state()).set().size() > 0) {
+        && Delta.between(head.state().normalised(), item.state().normalised()).set().size() > 0) {
       note(
           Finding.Problem.HEAD_DIFFERS,
           "the head's state is not that of version " + item.number(),
