@@ -8,6 +8,7 @@ module dev.headway.dynamodb {
   requires transitive software.amazon.awssdk.services.dynamodb;
   requires software.amazon.awssdk.awscore;
   requires software.amazon.awssdk.core;
+  requires software.amazon.awssdk.http;
   requires software.amazon.awssdk.retries.api;
   requires software.amazon.awssdk.utils;
   requires static software.amazon.awssdk.enhanced.dynamodb;

@@ -10,6 +10,8 @@ import dev.headway.port.Names;
 import dev.headway.port.Needs;
 import dev.headway.port.Storage;
 import dev.headway.port.VersionStore;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
@@ -22,20 +24,23 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
  * gives each of its own requests a timeout, and does the retrying itself.
  */
 public final class DynamoDbStorage implements Storage {
-  private final DynamoDbClient client;
+  private final ObservedClient client;
   private final String tableName;
   private final TableLayout layout;
   private final HistoryMode mode;
   private final @Nullable Consumer<Event.CapacityConsumed> meter;
+  private final @Nullable InstantSource trustedClock;
 
   private DynamoDbStorage(
-      DynamoDbClient client,
+      ObservedClient client,
       String tableName,
       TableLayout layout,
       HistoryMode mode,
-      @Nullable Consumer<Event.CapacityConsumed> meter) {
+      @Nullable Consumer<Event.CapacityConsumed> meter,
+      @Nullable InstantSource trustedClock) {
+    this.trustedClock = trustedClock;
     this.meter = meter;
-    this.client = requireNonNull(client, "client");
+    this.client = client;
     this.tableName = Names.check("DynamoDbStorage", "table name", tableName, 1024);
     this.layout = requireNonNull(layout, "layout");
     this.mode = requireNonNull(mode, "mode");
@@ -45,18 +50,33 @@ public final class DynamoDbStorage implements Storage {
    * Returns storage in that table, with the default layout and history written after the update.
    */
   public static DynamoDbStorage of(DynamoDbClient client, String tableName) {
+    StoreClock clock = new StoreClock(InstantSource.system(), System::nanoTime);
     return new DynamoDbStorage(
-        client, tableName, TableLayout.defaults(), HistoryMode.AFTER_UPDATE, null);
+        new ObservedClient(requireNonNull(client, "client"), clock),
+        tableName,
+        TableLayout.defaults(),
+        HistoryMode.AFTER_UPDATE,
+        null,
+        null);
   }
 
   /** Returns the same storage with that history mode. */
   public DynamoDbStorage withHistory(HistoryMode mode) {
-    return new DynamoDbStorage(client, tableName, layout, mode, meter);
+    return new DynamoDbStorage(client, tableName, layout, mode, meter, trustedClock);
   }
 
   /** Returns the same storage with other attribute names or key prefixes. */
   public DynamoDbStorage withLayout(TableLayout layout) {
-    return new DynamoDbStorage(client, tableName, layout, mode, meter);
+    return new DynamoDbStorage(client, tableName, layout, mode, meter, trustedClock);
+  }
+
+  /**
+   * Returns the same storage, taking {@code clock} for the table's time and never asking DynamoDB.
+   * It is for tests that set the time.
+   */
+  public DynamoDbStorage withClock(InstantSource clock) {
+    return new DynamoDbStorage(
+        client, tableName, layout, mode, meter, requireNonNull(clock, "clock"));
   }
 
   /**
@@ -76,6 +96,26 @@ public final class DynamoDbStorage implements Storage {
     new TableSetup(table(), needs).ensure();
   }
 
+  /**
+   * Returns the system clock, corrected if DynamoDB's replies show it to be more than a minute off.
+   * All copies of this storage learn from each other's replies.
+   */
+  @Override
+  public InstantSource clock() {
+    return trustedClock != null ? trustedClock : client.clock;
+  }
+
+  /**
+   * Reads one absent item if no reply has come yet, or if the system clock has jumped since the
+   * last one.
+   */
+  @Override
+  public void syncClock(Duration timeout) {
+    if (trustedClock == null) {
+      client.clock.sync(timeout, left -> table().ping(left));
+    }
+  }
+
   @Override
   public ConversationIndex conversations() {
     Table table = table();
@@ -89,7 +129,7 @@ public final class DynamoDbStorage implements Storage {
 
   @Override
   public Storage metered(Consumer<Event.CapacityConsumed> meter) {
-    return new DynamoDbStorage(client, tableName, layout, mode, meter);
+    return new DynamoDbStorage(client, tableName, layout, mode, meter, trustedClock);
   }
 
   private Table table() {

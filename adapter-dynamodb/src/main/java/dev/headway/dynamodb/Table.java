@@ -125,6 +125,15 @@ final class Table {
         .item();
   }
 
+  /** Makes the cheapest request that has a reply: a read of a key that no record can have. */
+  void ping(Duration timeout) {
+    AttributeValue unused = AttributeValue.fromS("hw_clock");
+    get(
+        "reading the time",
+        Map.of(layout.partitionKey(), unused, layout.sortKey(), unused),
+        timeout);
+  }
+
   /** Returns the item of each key, in order, by consistent reads; empty where there is none. */
   List<Map<String, AttributeValue>> getAll(
       Object subject, List<Map<String, AttributeValue>> wanted, Duration timeout) {

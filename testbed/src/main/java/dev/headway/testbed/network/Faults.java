@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
@@ -22,6 +24,14 @@ public final class Faults {
       Reply reply = next.send(request);
       sleep(half);
       return reply;
+    };
+  }
+
+  /** Moves the {@code Date} header of every reply, as if the server's clock were that far ahead. */
+  public static Link shiftDate(Duration ahead) {
+    return (request, next) -> {
+      Reply reply = next.send(request);
+      return reply.withDate(Objects.requireNonNullElseGet(reply.date, Instant::now).plus(ahead));
     };
   }
 
@@ -82,7 +92,7 @@ public final class Faults {
                   : next.send(leftItems.isEmpty() ? request : request.with(sent));
           return leftItems.isEmpty() || !reply.succeeded()
               ? reply
-              : Reply.ok(
+              : reply.with(
                   reply
                       .json()
                       .set(request.writes() ? "UnprocessedItems" : "UnprocessedKeys", left));

@@ -2,14 +2,22 @@ package dev.headway.testbed.network;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A server's answer, real or made up. */
 public final class Reply {
   final int status;
   final byte[] body;
+  final @Nullable Instant date;
 
-  Reply(int status, byte[] body) {
+  private Reply(int status, byte[] body) {
+    this(status, body, null);
+  }
+
+  Reply(int status, byte[] body, @Nullable Instant date) {
+    this.date = date;
     this.status = status;
     this.body = body;
   }
@@ -31,6 +39,16 @@ public final class Reply {
     reasons.forEach(
         reason -> list.addObject().put("Code", reason).put("Message", "injected " + reason));
     return new Reply(400, Json.bytes(json));
+  }
+
+  /** Returns the same reply with that {@code Date} header, or with none. */
+  public Reply withDate(@Nullable Instant other) {
+    return new Reply(status, body, other);
+  }
+
+  /** Returns the same reply with another body. */
+  public Reply with(ObjectNode other) {
+    return new Reply(status, Json.bytes(other), date);
   }
 
   /** Returns whether the operation succeeded. */

@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.retry.ClockSkew;
 import software.amazon.awssdk.http.AbortableInputStream;
 import software.amazon.awssdk.http.ContentStreamProvider;
 import software.amazon.awssdk.http.ExecutableHttpRequest;
@@ -12,6 +13,7 @@ import software.amazon.awssdk.http.HttpExecuteResponse;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.SdkHttpResponse;
+import software.amazon.awssdk.utils.DateUtils;
 
 /** An HTTP client that sends every request through a {@link Link}. */
 final class Wire implements SdkHttpClient {
@@ -47,12 +49,15 @@ final class Wire implements SdkHttpClient {
       byte[] body = original.contentStreamProvider().orElseThrow().newStream().readAllBytes();
       Reply reply =
           link.exchange(new Request(target.substring(target.indexOf('.') + 1), body), this::send);
+      SdkHttpResponse.Builder head =
+          SdkHttpResponse.builder()
+              .statusCode(reply.status)
+              .putHeader("Content-Length", Integer.toString(reply.body.length));
+      if (reply.date != null) {
+        head.putHeader("Date", DateUtils.formatRfc822Date(reply.date));
+      }
       return HttpExecuteResponse.builder()
-          .response(
-              SdkHttpResponse.builder()
-                  .statusCode(reply.status)
-                  .putHeader("Content-Length", Integer.toString(reply.body.length))
-                  .build())
+          .response(head.build())
           .responseBody(AbortableInputStream.create(new ByteArrayInputStream(reply.body)))
           .build();
     }
@@ -79,7 +84,10 @@ final class Wire implements SdkHttpClient {
       sending = call;
       HttpExecuteResponse response = call.call();
       try (InputStream in = response.responseBody().orElseGet(AbortableInputStream::createEmpty)) {
-        return new Reply(response.httpResponse().statusCode(), in.readAllBytes());
+        return new Reply(
+            response.httpResponse().statusCode(),
+            in.readAllBytes(),
+            ClockSkew.getServerTime(response.httpResponse()).orElse(null));
       }
     }
   }
