@@ -4,7 +4,9 @@ import dev.headway.errors.HeadwayException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.LayoutMismatchException;
 import dev.headway.errors.StoreRejectedException;
+import dev.headway.port.RecordLockedException;
 import dev.headway.port.StoreUnavailableException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -93,7 +95,19 @@ final class Failure {
   }
 
   StoreUnavailableException unavailable() {
-    return new StoreUnavailableException(describe(), error);
+    return metLock()
+        ? new RecordLockedException(describe(), error)
+        : new StoreUnavailableException(describe(), error);
+  }
+
+  /** Returns whether a transaction's lock, and no throttling, was what rejected the request. */
+  private boolean metLock() {
+    return code().equals("TransactionConflictException")
+        || failedReasons()
+            .map(CancellationReason::code)
+            .distinct()
+            .toList()
+            .equals(List.of("TransactionConflict"));
   }
 
   HeadwayException permanent(Object subject) {
@@ -148,12 +162,17 @@ final class Failure {
         : Stream.empty();
   }
 
-  private Optional<CancellationReason> permanentReason() {
+  /** Returns the reasons of the actions that failed for something other than their condition. */
+  private Stream<CancellationReason> failedReasons() {
     return reasons()
-        .filter(reason -> reason.code() != null && !PASSING_CODES.contains(reason.code()))
         .filter(
             reason ->
-                !reason.code().equals("None") && !reason.code().equals("ConditionalCheckFailed"))
-        .findFirst();
+                reason.code() != null
+                    && !reason.code().equals("None")
+                    && !reason.code().equals("ConditionalCheckFailed"));
+  }
+
+  private Optional<CancellationReason> permanentReason() {
+    return failedReasons().filter(reason -> !PASSING_CODES.contains(reason.code())).findFirst();
   }
 }

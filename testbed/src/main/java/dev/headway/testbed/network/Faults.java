@@ -112,7 +112,7 @@ public final class Faults {
     return (ArrayNode) (ofTable.isArray() ? ofTable : ofTable.get("Keys"));
   }
 
-  private static void sleep(long nanos) throws InterruptedIOException {
+  static void sleep(long nanos) throws InterruptedIOException {
     long end = System.nanoTime() + nanos;
     for (long left = nanos; left > 0; left = end - System.nanoTime()) {
       LockSupport.parkNanos(left);

@@ -80,31 +80,12 @@ public final class Meter implements Link {
   }
 
   List<Charge> charges(Request request) {
-    if (!request.writes()) {
-      return List.of();
-    }
-    JsonNode json = request.json();
-    return switch (request.operation()) {
-      case "TransactWriteItems" ->
-          json.get("TransactItems")
-              .valueStream()
-              .map(action -> charge(action.elements().next(), 2))
-              .toList();
-      case "BatchWriteItem" ->
-          json.get("RequestItems")
-              .elements()
-              .next()
-              .valueStream()
-              .map(write -> charge(write.elements().next(), 1))
-              .toList();
-      default -> List.of(charge(json, 1));
-    };
+    int factor = request.operation().equals("TransactWriteItems") ? 2 : 1;
+    return request.itemWrites().stream().map(write -> charge(write, factor)).toList();
   }
 
   private Charge charge(JsonNode write, int factor) {
-    JsonNode key = write.has("Item") ? write.get("Item") : write.get("Key");
-    String partition = key.path("PK").path("S").asText();
-    String item = partition + '\0' + key.path("SK").path("S").asText();
+    String item = Request.itemOf(write);
     Map<String, Integer> before = sizes.getOrDefault(item, Map.of());
     boolean updates = write.has("UpdateExpression");
     Map<String, Integer> after =
@@ -113,7 +94,7 @@ public final class Meter implements Link {
             : updates ? ItemSizes.updated(before, write) : before;
     int bytes = Math.max(1, Math.max(ItemSizes.total(before), ItemSizes.total(after)));
     return new Charge(
-        partition,
+        Request.partitionOf(write),
         item,
         factor * ((bytes + UNIT_BYTES - 1) / UNIT_BYTES),
         updates || write.has("ConditionExpression") ? after : null);

@@ -1,6 +1,8 @@
 package dev.headway.testbed.network;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP attempt at a DynamoDB operation. */
@@ -43,5 +45,32 @@ public final class Request {
       case "UpdateItem", "PutItem", "DeleteItem", "TransactWriteItems" -> true;
       default -> false;
     };
+  }
+
+  /** Returns the part of the body for each item that it writes or checks, in order. */
+  List<JsonNode> itemWrites() {
+    return switch (operation) {
+      case "TransactWriteItems" -> unwrap(json().get("TransactItems"));
+      case "BatchWriteItem" -> unwrap(json().get("RequestItems").elements().next());
+      default -> writes() ? List.of(json()) : List.of();
+    };
+  }
+
+  /** Returns the partition key of one of {@link #itemWrites}. */
+  static String partitionOf(JsonNode write) {
+    return keyPart(write, "PK");
+  }
+
+  /** Returns the whole key of one of {@link #itemWrites}. */
+  static String itemOf(JsonNode write) {
+    return partitionOf(write) + '\0' + keyPart(write, "SK");
+  }
+
+  private static String keyPart(JsonNode write, String name) {
+    return write.path(write.has("Item") ? "Item" : "Key").path(name).path("S").asText();
+  }
+
+  private static List<JsonNode> unwrap(JsonNode actions) {
+    return actions.valueStream().map(action -> action.elements().next()).toList();
   }
 }
