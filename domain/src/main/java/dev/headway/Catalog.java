@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Conversations;
 import dev.headway.engine.commit.Engine;
+import dev.headway.engine.commit.RequiredIndexes;
 import dev.headway.engine.conversations.StoredConversations;
 import dev.headway.engine.indexes.IndexedType;
 import dev.headway.engine.indexes.Indexing;
 import dev.headway.engine.records.StoredRecords;
 import dev.headway.engine.timelines.CurrentState;
 import dev.headway.engine.timelines.StoredTimeline;
+import dev.headway.errors.InvalidInputException;
 import dev.headway.indexes.Index;
 import dev.headway.port.IndexRef;
 import dev.headway.port.Needs;
@@ -67,10 +69,20 @@ final class Catalog {
 
   private IndexedType type(
       RecordKey.Kind kind, String name, Function<StoredVersion, Instant> timeOf) {
+    if (RequiredIndexes.TYPE.equals(name)) {
+      throw new InvalidInputException(
+          name + ": the library has this type name; choose another", null);
+    }
     return types.computeIfAbsent(
         new TypeName(kind, RecordKey.checkType(kind, name)),
         absent ->
-            new IndexedType(engine, kind, name, new Indexing(engine.store()::reserves), timeOf));
+            new IndexedType(
+                engine,
+                kind,
+                name,
+                new Indexing(
+                    engine.store()::reserves, engine.requiredIndexes().of(kind, name)::get),
+                timeOf));
   }
 
   private <T> void need(List<Index<T>> indexes, boolean expiry) {

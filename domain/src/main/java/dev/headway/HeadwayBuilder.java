@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.engine.commit.Engine;
 import dev.headway.engine.time.Chance;
+import dev.headway.engine.time.CheckedClock;
 import dev.headway.engine.time.Events;
 import dev.headway.engine.time.Timing;
 import dev.headway.errors.InvalidInputException;
@@ -24,14 +25,13 @@ public final class HeadwayBuilder {
   private long cacheBytes = 32L << 20;
   private int maxWaitingWrites = 65_536;
   private int maxThreads = 256;
-  private InstantSource clock;
+  private @Nullable InstantSource clock;
   private @Nullable Listener listener;
   private @Nullable RandomGenerator random;
   private @Nullable Scheduler scheduler;
 
   HeadwayBuilder(Storage storage) {
     this.storage = requireNonNull(storage, "storage");
-    this.clock = storage.clock();
   }
 
   /** Sets the deadline of every call that sets none. The default is 10 seconds. */
@@ -67,7 +67,11 @@ public final class HeadwayBuilder {
     return this;
   }
 
-  /** Sets the source of the times that are stored. Deadlines do not depend on it. */
+  /**
+   * Sets the source of the times that are stored, for as long as it is within a minute of the
+   * store's time; beyond that, the store's is used. To set the time in a test, give the clock to
+   * the storage. Deadlines depend on neither.
+   */
   public HeadwayBuilder clock(InstantSource clock) {
     this.clock = requireNonNull(clock, "clock");
     return this;
@@ -109,8 +113,9 @@ public final class HeadwayBuilder {
     Events events = new Events(listener, threads);
     Storage metered =
         listener == null ? storage : storage.metered(capacity -> events.emit(() -> capacity));
+    InstantSource time = clock == null ? storage.clock() : new CheckedClock(clock, storage.clock());
     return Engine.of(
-        metered, new Timing(threads, clock, chance, timeout, events), cacheBytes, maxWaitingWrites);
+        metered, new Timing(threads, time, chance, timeout, events), cacheBytes, maxWaitingWrites);
   }
 
   private static void check(boolean sound, String rule) {

@@ -19,6 +19,7 @@ final class Attribute {
   static final String EXPIRING_TO = "hw_expiring_to";
   static final String DERIVED = "hw_derived";
   static final String UNPADDED = "hw_unpadded";
+  static final String FOREIGN = "hw_foreign";
   static final String LIFE = "hw_life";
   static final String NOTE = "hw_note";
   static final String SCALE = "hw_scale";

@@ -13,17 +13,21 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /**
- * The one binary attribute of a head: the newest version's stamp, the carried versions and the
- * riding request ids. Each carried state is stored as its difference from the next newer one, so
- * the current state is never stored twice and a deposit takes about 20 bytes.
+ * One attribute of a head: the newest version's stamp, the carried versions and the riding request
+ * ids. Each carried state is stored as its difference from the next newer one, so the current state
+ * is never stored twice and a deposit takes about 20 bytes.
  *
  * @param newest the version that the head was written for
  * @param carried oldest first
@@ -31,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Carry(@Nullable StoredVersion newest, List<StoredVersion> carried, List<Marker> riding) {
   private static final int MAX_ENTRIES = 4096;
+  private static final String WHOLE = "*";
+  private static final int MAX_REPEATED_BYTES = 64 * 1024;
   private static final List<Marker.Answer> ANSWERS =
       List.of(Marker.Answer.APPLIED, Marker.Answer.UNCHANGED, Marker.Answer.REFUSED);
   private static final List<StoredVersion.Life> LIVES =
@@ -44,7 +50,48 @@ record Carry(@Nullable StoredVersion newest, List<StoredVersion> carried, List<M
   private static final int STATE = 32;
   private static final int STATELESS = 64;
 
-  static byte[] pack(RecordKey key, Head head) {
+  /** Returns the attribute in its usual form. */
+  static AttributeValue toBinary(RecordKey key, Head head) {
+    return AttributeValue.fromB(SdkBytes.fromByteArrayUnsafe(pack(key, head, head.state())));
+  }
+
+  /**
+   * Returns the attribute for a head that other code reads as JSON, and may write. While it carries
+   * versions, and unless the state is large, it does not rest on the head's state, so that they
+   * survive such a write.
+   */
+  static AttributeValue toText(RecordKey key, Head head) {
+    boolean whole = !head.carried().isEmpty() && head.state().bytes() <= MAX_REPEATED_BYTES;
+    return Item.text(
+        (whole ? WHOLE : "")
+            + Base64.getEncoder()
+                .encodeToString(pack(key, head, whole ? Attributes.EMPTY : head.state())));
+  }
+
+  /** Reads either form from a head that holds {@code state}. Damage is an illegal argument. */
+  static Carry read(RecordKey key, Map<String, AttributeValue> item, Attributes state) {
+    AttributeValue stored = item.get(Attribute.CARRY);
+    if (stored == null || stored.s() == null) {
+      return unpack(key, Item.bytes(item, Attribute.CARRY), state);
+    }
+    boolean whole = isWhole(item);
+    Carry carry =
+        unpack(
+            key,
+            Base64.getDecoder().decode(stored.s().substring(whole ? WHOLE.length() : 0)),
+            whole ? Attributes.EMPTY : state);
+    return new Carry(
+        carry.newest == null ? null : carry.newest.withState(state), carry.carried, carry.riding);
+  }
+
+  /** Returns whether the carried versions hold whatever has become of the head's state. */
+  static boolean isWhole(Map<String, AttributeValue> item) {
+    AttributeValue stored = item.get(Attribute.CARRY);
+    return stored != null && stored.s() != null && stored.s().startsWith(WHOLE);
+  }
+
+  /** Packs a head's entries, the first against that state. */
+  static byte[] pack(RecordKey key, Head head, Attributes state) {
     BinaryWriter out = new BinaryWriter();
     List<StoredVersion> versions = new ArrayList<>(head.carried());
     if (head.newest() != null) {
@@ -52,7 +99,7 @@ record Carry(@Nullable StoredVersion newest, List<StoredVersion> carried, List<M
     }
     Collections.reverse(versions);
     out.count(versions.size());
-    StoredVersion previous = origin(key, head.state());
+    StoredVersion previous = origin(key, state);
     for (StoredVersion version : versions) {
       pack(out, version, previous);
       previous = version;

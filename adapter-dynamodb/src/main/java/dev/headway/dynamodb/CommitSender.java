@@ -21,7 +21,7 @@ import software.amazon.awssdk.services.dynamodb.model.ReturnValuesOnConditionChe
 import software.amazon.awssdk.services.dynamodb.model.TransactWriteItem;
 import software.amazon.awssdk.services.dynamodb.model.TransactionCanceledException;
 
-/** Sends commits: one head alone as a conditional update, anything more as a transaction. */
+/** Sends commits: one head alone as a conditional write, anything more as a transaction. */
 record CommitSender(Table table) {
   /**
    * How often a write goes again at once because only a conversation's activity was not as
@@ -61,7 +61,19 @@ record CommitSender(Table table) {
     try {
       if (commits.size() == 1 && first.entries().isEmpty() && first.messages().isEmpty()) {
         table.billing.note(
-            table.client.updateItem(table.update(first.key(), firstUpdate, timeout).build()));
+            HeadUpdates.replaces(first)
+                ? table.client.putItem(
+                    put ->
+                        put.tableName(table.name)
+                            .item(wholeHead(first, firstUpdate))
+                            .conditionExpression(firstUpdate.condition())
+                            .expressionAttributeNames(firstUpdate.names())
+                            .expressionAttributeValues(firstUpdate.values())
+                            .returnConsumedCapacity(table.billing.detail())
+                            .returnValuesOnConditionCheckFailure(
+                                ReturnValuesOnConditionCheckFailure.ALL_OLD)
+                            .overrideConfiguration(Table.once(timeout)))
+                : table.client.updateItem(table.update(first.key(), firstUpdate, timeout).build()));
       } else {
         // The SDK gives each call a new token. The condition, not the token, makes a resend safe.
         table.billing.note(
@@ -129,7 +141,17 @@ record CommitSender(Table table) {
   private TransactWriteItem headAction(Commit commit, Expression expression) {
     Map<String, AttributeValue> key = table.keys.head(commit.key());
     TransactWriteItem.Builder action = TransactWriteItem.builder();
-    if (commit.writes()) {
+    if (HeadUpdates.replaces(commit)) {
+      action.put(
+          put ->
+              put.tableName(table.name)
+                  .item(wholeHead(commit, expression))
+                  .conditionExpression(expression.condition())
+                  .expressionAttributeNames(expression.names())
+                  .expressionAttributeValues(expression.values())
+                  .returnValuesOnConditionCheckFailure(
+                      ReturnValuesOnConditionCheckFailure.ALL_OLD));
+    } else if (commit.writes()) {
       action.update(
           update ->
               update
@@ -154,6 +176,12 @@ record CommitSender(Table table) {
                       ReturnValuesOnConditionCheckFailure.ALL_OLD));
     }
     return action.build();
+  }
+
+  private Map<String, AttributeValue> wholeHead(Commit commit, Expression expression) {
+    Map<String, AttributeValue> item = expression.item();
+    item.putAll(table.keys.head(commit.key()));
+    return item;
   }
 
   /** No old item can mean no head, or a server that gives none; the library then reads. */

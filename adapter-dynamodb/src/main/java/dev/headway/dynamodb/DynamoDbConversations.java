@@ -83,6 +83,18 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
   }
 
   @Override
+  public List<IndexHit> inShard(RecordKey key, Summary seen, Duration timeout) {
+
+    String place = table.keys.activity(key, seen.text(Summary.LAST_ACTIVITY));
+    return list(
+            new IndexRange(table.layout.adminIndex(), seen.text(Summary.SHARD), place, place, true),
+            null,
+            1,
+            timeout)
+        .items();
+  }
+
+  @Override
   public Slice<StoredMessage, Long> messages(
       RecordKey key, long first, long last, int limit, Duration timeout) {
     return queries.numbered(
@@ -116,7 +128,10 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
   @Override
   public boolean purge(RecordKey key, Duration timeout) {
     for (Keys.Range range :
-        List.of(Keys.Range.startingWith(table.keys.messagePrefix()), table.keys.artifacts(null))) {
+        List.of(
+            Keys.Range.startingWith(table.keys.messagePrefix()),
+            table.keys.artifacts(null),
+            table.keys.versions(key))) {
       List<Map<String, AttributeValue>> doomed =
           queries
               .wanted(
@@ -140,10 +155,18 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
 
   private Slice<IndexHit, Attributes> list(
       IndexRef index, String partition, @Nullable Attributes after, int limit, Duration timeout) {
-    Keys.Range all = Keys.Range.startingWith("");
+    return list(
+        new IndexRange(index, partition, Keys.Range.ALL.low(), Keys.Range.ALL.high(), true),
+        after,
+        limit,
+        timeout);
+  }
+
+  private Slice<IndexHit, Attributes> list(
+      IndexRange range, @Nullable Attributes after, int limit, Duration timeout) {
     Slice<IndexHit, Attributes> slice =
         queries.index(
-            new IndexRange(index, partition, "\0", all.high(), true),
+            range,
             after,
             limit,
             (key, item) ->

@@ -15,17 +15,19 @@ import dev.headway.port.StoredVersion;
 import dev.headway.port.VersionStore;
 import dev.headway.state.Attributes;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
+import software.amazon.awssdk.services.dynamodb.model.QueryResponse;
 import software.amazon.awssdk.services.dynamodb.model.ReturnValue;
-import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
 
@@ -33,11 +35,13 @@ import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
 final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore {
   private final HistoryMode mode;
   private final CommitSender sender;
+  private final TimelineHeads timelines;
 
   DynamoDbVersionStore(Table table, HistoryMode mode) {
     super(table);
     this.mode = mode;
     this.sender = new CommitSender(table);
+    this.timelines = new TimelineHeads(table);
   }
 
   @Override
@@ -52,10 +56,29 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
 
   @Override
   public List<Head> heads(List<RecordKey> keys, Duration timeout) {
-    List<Map<String, AttributeValue>> items =
-        table.getAll(keys.get(0), keys.stream().map(table.keys::head).toList(), timeout);
-    return IntStream.range(0, keys.size())
-        .mapToObj(i -> table.heads.read(keys.get(i), items.get(i)))
+    List<Map<String, AttributeValue>> wanted =
+        Stream.concat(
+                keys.stream().map(table.keys::head),
+                keys.stream().filter(DynamoDbVersionStore::isTimeline).map(table.keys::oldHead))
+            .distinct()
+            .toList();
+    Map<Map<String, AttributeValue>, Map<String, AttributeValue>> items = new HashMap<>();
+    for (int from = 0; from < wanted.size(); from += READ_BATCH) {
+      List<Map<String, AttributeValue>> batch =
+          wanted.subList(from, Math.min(wanted.size(), from + READ_BATCH));
+      Iterator<Map<String, AttributeValue>> found =
+          table.getAll(keys.get(0), batch, timeout).iterator();
+      batch.forEach(key -> items.put(key, found.next()));
+    }
+    return keys.stream()
+        .map(
+            key -> {
+              Head head = table.heads.read(key, items.getOrDefault(table.keys.head(key), Map.of()));
+              return isTimeline(key)
+                  ? timelines.merge(
+                      key, head, items.getOrDefault(table.keys.oldHead(key), Map.of()))
+                  : head;
+            })
         .toList();
   }
 
@@ -77,7 +100,10 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
 
   @Override
   public CommitResult commit(List<Commit> commits, Duration timeout) {
-    return sender.send(commits, timeout);
+    CommitResult result = sender.send(commits, timeout);
+    return isTimeline(commits.get(0).key())
+        ? timelines.finish(commits.get(0), result, timeout)
+        : result;
   }
 
   @Override
@@ -93,6 +119,12 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
           item -> table.entries.version(key, item),
           StoredVersion::number,
           timeout);
+    }
+    if (first == Long.MAX_VALUE) {
+      long highest = highestUnpadded(key, timeout);
+      return highest < last
+          ? new Slice<>(List.of(), null)
+          : versions(key, highest, last, limit, timeout);
     }
     // Unpadded keys do not sort by number, so each is asked for by name.
     long step = first > last ? -1 : 1;
@@ -153,7 +185,13 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
     Map<Map<String, AttributeValue>, Map<String, AttributeValue>> existing =
         table.existing(
             wanted.get(0).key(), wanted.stream().map(table.keys::entry).toList(), timeout);
-    return wanted.stream().filter(entry -> !existing.containsKey(table.keys.entry(entry))).toList();
+    return wanted.stream()
+        .filter(
+            entry -> {
+              Map<String, AttributeValue> item = existing.get(table.keys.entry(entry));
+              return item == null || entry.isNotOwnedBy(Item.text(item, Attribute.COMMIT, ""));
+            })
+        .toList();
   }
 
   @Override
@@ -187,27 +225,24 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
   @Override
   public Slice<RecordKey, Attributes> scan(
       RecordKey.Kind kind, String type, @Nullable Attributes after, int limit, Duration timeout) {
-    Expression only = new Expression();
-    String projection = table.keysOnly(only);
-    ScanResponse page =
-        table.call(
-            type,
-            () ->
-                table.client.scan(
-                    scan ->
-                        scan.tableName(table.name)
-                            .consistentRead(true)
-                            .limit(limit)
-                            .returnConsumedCapacity(table.billing.detail())
-                            .projectionExpression(projection)
-                            .expressionAttributeNames(only.names())
-                            .exclusiveStartKey(after == null ? null : Queries.start(after))
-                            .overrideConfiguration(Table.once(timeout))));
-    List<RecordKey> found =
-        page.items().stream()
-            .flatMap(item -> table.keys.headOf(item).stream())
-            .filter(key -> key.kind() == kind && key.type().equals(type))
-            .toList();
-    return new Slice<>(found, Queries.resume(page.lastEvaluatedKey()));
+    return new TableScan(queries, kind, type).read(after, limit, timeout);
+  }
+
+  private long highestUnpadded(RecordKey key, Duration timeout) {
+    long highest = 0;
+    Map<String, AttributeValue> after = Map.of();
+    do {
+      QueryResponse page =
+          queries.page(key, table.keys.versions(key), false, Integer.MAX_VALUE, after, timeout);
+      for (Map<String, AttributeValue> item : page.items()) {
+        highest = Math.max(highest, table.keys.versionNumber(key, item).orElse(0));
+      }
+      after = page.lastEvaluatedKey();
+    } while (!after.isEmpty());
+    return Math.min(highest, Long.MAX_VALUE - 1);
+  }
+
+  private static boolean isTimeline(RecordKey key) {
+    return key.kind() == RecordKey.Kind.TIMELINE;
   }
 }

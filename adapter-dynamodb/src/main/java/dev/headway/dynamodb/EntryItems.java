@@ -153,7 +153,10 @@ record EntryItems(TableLayout layout, Keys keys) {
       String kind, Attributes state, Instant time, String commitId) {
     Map<String, AttributeValue> item = Scales.toItem(state);
     item.put(Attribute.KIND, Item.text(kind));
-    item.put(Attribute.TIME, Item.text(Timestamps.millis(time)));
+    // A head of format 1 can carry a version from a clock beyond the year 9999.
+    item.put(
+        Attribute.TIME,
+        Item.text(Timestamps.millis(time.isAfter(Timestamps.MAX) ? Timestamps.MAX : time)));
     item.put(Attribute.COMMIT, Item.text(commitId));
     return item;
   }

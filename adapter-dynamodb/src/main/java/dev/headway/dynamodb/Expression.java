@@ -55,6 +55,10 @@ final class Expression {
     return value == null ? whenAbsent(attribute) : when(name(attribute) + "=" + value(value));
   }
 
+  Expression whenAtMost(String attribute, long number) {
+    return when(name(attribute) + "<=" + value(Item.number(number)));
+  }
+
   Expression whenAbsent(String attribute) {
     return when("attribute_not_exists(" + name(attribute) + ")");
   }
@@ -81,6 +85,13 @@ final class Expression {
           }
         });
     return (sets + "" + removes + adds).strip();
+  }
+
+  /** Returns the attributes that are set, as an item to put in place of an update. */
+  Map<String, AttributeValue> item() {
+    Map<String, AttributeValue> item = new HashMap<>();
+    changes.forEach((attribute, value) -> item.compute(attribute, (name, none) -> value));
+    return item;
   }
 
   String condition() {

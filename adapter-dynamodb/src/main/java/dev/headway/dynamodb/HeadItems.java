@@ -11,11 +11,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** Reads a head from its item, whether the library or other code wrote it last. */
 record HeadItems(TableLayout layout, SummaryItems summaries) {
-  static final int FORMAT = 1;
+  /** The highest format that this release reads. */
+  static final int FORMAT = 2;
+
   static final String KIND = "head";
 
   /** Stands in a token for the commit id that other code's head lacks. */
@@ -41,15 +44,26 @@ record HeadItems(TableLayout layout, SummaryItems summaries) {
         conversation
             ? summaries.read(key, item).state()
             : Scales.fromItem(item, name -> layout.reserves(name) || isDerived(name, indexed));
-    Carry carry =
-        foreign
-            ? new Carry(null, List.of(), List.of())
-            : Carry.unpack(key, Item.bytes(item, Attribute.CARRY), state);
-    if (latest != (carry.newest() == null ? 0 : carry.newest().number())
-        || (foreign && conversation)) {
+    Carry carry = foreign ? new Carry(null, List.of(), List.of()) : Carry.read(key, item, state);
+    long ours = carry.newest() == null ? 0 : carry.newest().number();
+    // A fence on other code's version stores that version's stamp, which has no owner.
+    long stamped =
+        carry.newest() != null
+                && carry.newest().commitId().isEmpty()
+                && Item.number(item, Attribute.FORMAT) == 1
+            ? 0
+            : ours;
+    if (latest != ours || (foreign && conversation)) {
       // Other code wrote this version, and may not have got as far as its item.
       StoredVersion newest = new StoredVersion(key, latest, Instant.EPOCH, "", state);
-      carry = new Carry(newest, conversation ? List.of() : List.of(newest), carry.riding());
+      Stream<StoredVersion> earlier =
+          carry.carried().stream()
+              .filter(version -> Carry.isWhole(item) && version.number() < latest);
+      carry =
+          new Carry(
+              newest,
+              conversation ? List.of() : Stream.concat(earlier, Stream.of(newest)).toList(),
+              carry.riding());
     }
     return new Head(
         token,
@@ -62,7 +76,8 @@ record HeadItems(TableLayout layout, SummaryItems summaries) {
             : Head.Expiring.NONE,
         indexed,
         carry.carried(),
-        carry.riding());
+        carry.riding(),
+        layout.unpadded() ? ForeignVersions.read(item, stamped, latest) : List.of());
   }
 
   /** Returns the head's list of its index keys: each index's name and its two attributes. */

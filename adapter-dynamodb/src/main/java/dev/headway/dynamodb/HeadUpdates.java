@@ -11,41 +11,58 @@ import dev.headway.state.Delta;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** The conditional updates that move a head on. They name only what changes. */
 record HeadUpdates(TableLayout layout, SummaryItems summaries) {
   /** Returns the update that counts a claim. Counting up, it never restores an earlier token. */
   static Expression claim() {
-    return new Expression()
-        .add(Attribute.TURN, 1)
-        .whenEqual(Attribute.FORMAT, Item.number(HeadItems.FORMAT));
+    return new Expression().add(Attribute.TURN, 1).whenAtMost(Attribute.FORMAT, HeadItems.FORMAT);
+  }
+
+  /**
+   * Returns whether a commit puts its head whole. An erase must remove attributes that it has never
+   * seen, and a timeline's head is a copy that keeps nothing of the one before.
+   */
+  static boolean replaces(Commit commit) {
+    return commit.writes()
+        && (commit.key().kind() == RecordKey.Kind.TIMELINE
+            || life(commit.next()) == StoredVersion.Life.ERASED);
   }
 
   /** Returns a commit's condition and update, but for a conversation's activity. */
   Expression of(Commit commit) {
-    Head base = commit.base();
     Head next = commit.next();
-    boolean foreign = base.token().commitId().equals(HeadItems.FOREIGN);
-    Expression update = condition(commit.key(), base, foreign);
+    boolean foreign = commit.base().token().commitId().equals(HeadItems.FOREIGN);
+    Expression update = condition(commit.key(), commit.base(), foreign);
     if (!commit.writes()) {
       return update;
     }
+    Head base = replaces(commit) ? Head.NONE : commit.base();
     if (foreign || !base.exists()) {
+      boolean timeline = commit.key().kind() == RecordKey.Kind.TIMELINE;
       update
           .set(Attribute.KIND, Item.text(HeadItems.KIND))
-          .set(Attribute.FORMAT, Item.number(HeadItems.FORMAT));
-      if (layout.unpadded()) {
-        update.set(Attribute.UNPADDED, AttributeValue.fromBool(true));
+          .set(Attribute.FORMAT, Item.number(timeline ? 2 : 1));
+      if (timeline && next.newest() != null && next.newest().expiresAt() != 0) {
+        update.set(layout.ttl(), Item.number(next.newest().expiresAt()));
       }
+    }
+    if (next.token().turn() != base.token().turn()) {
+      update.set(Attribute.TURN, Item.number(next.token().turn()));
     }
     update
         .set(Attribute.LATEST, Item.number(next.latest()))
-        .set(Attribute.COMMIT, Item.text(next.token().commitId()))
-        .set(
-            Attribute.CARRY,
-            AttributeValue.fromB(SdkBytes.fromByteArrayUnsafe(Carry.pack(commit.key(), next))));
+        .set(Attribute.COMMIT, Item.text(next.token().commitId()));
+    if (layout.unpadded()) {
+      update
+          .set(Attribute.FORMAT, Item.number(2))
+          .set(Attribute.UNPADDED, AttributeValue.fromBool(true))
+          .set(Attribute.FOREIGN, ForeignVersions.write(next.foreign()));
+    }
+    update.set(
+        Attribute.CARRY,
+        layout.unpadded() ? Carry.toText(commit.key(), next) : Carry.toBinary(commit.key(), next));
     if (next.floor() != base.floor()) {
       update.set(Attribute.FLOOR, Item.number(next.floor()));
     }

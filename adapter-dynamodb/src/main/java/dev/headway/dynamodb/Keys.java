@@ -5,9 +5,8 @@ import dev.headway.indexes.Key;
 import dev.headway.port.Entry;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
-import dev.headway.port.StoredReport;
 import dev.headway.port.Summary;
-import dev.headway.port.Timestamps;
+import dev.headway.state.Utf8;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -20,7 +19,16 @@ final class Keys {
   /** Every positive long fits, so that text order is number order. */
   private static final int DIGITS = 19;
 
+  static final int MAX_SORT_KEY_BYTES = 1024;
   private static final String CURRENT = "CURRENT";
+
+  /**
+   * Follows a timeline's id in the partition key of its head. An earlier release takes that for a
+   * timeline whose head has a later format, and so refuses an index query that it would answer
+   * wrongly.
+   */
+  private static final String APART = "#hw_current";
+
   private static final String METADATA = "METADATA";
 
   /** Above any text that follows a prefix. */
@@ -28,8 +36,16 @@ final class Keys {
 
   /** Sort keys from {@code low} to {@code high}, both included. */
   record Range(String low, String high) {
+    /** Every sort key. */
+    static final Range ALL = new Range("\0", HIGHEST.repeat(2));
+
+    /**
+     * Returns the keys that start with a prefix of the layout. Users' text can follow it, so the
+     * end is the longest key that could.
+     */
     static Range startingWith(String prefix) {
-      return new Range(prefix, prefix + HIGHEST.repeat(2));
+      int room = (int) (MAX_SORT_KEY_BYTES - Utf8.length(prefix));
+      return new Range(prefix, prefix + HIGHEST.repeat(room / 4));
     }
   }
 
@@ -47,13 +63,16 @@ final class Keys {
   }
 
   Map<String, AttributeValue> head(RecordKey key) {
-    return key(
-        key,
-        switch (key.kind()) {
-          case RECORD, ARTIFACT -> versionPrefix(key) + "0";
-          case TIMELINE -> CURRENT;
-          case CONVERSATION -> METADATA;
-        });
+    return switch (key.kind()) {
+      case RECORD, ARTIFACT -> key(key, versionPrefix(key) + "0");
+      case TIMELINE -> key(partition(key) + APART, CURRENT);
+      case CONVERSATION -> key(key, METADATA);
+    };
+  }
+
+  /** Returns where format 1 has a timeline's head. */
+  Map<String, AttributeValue> oldHead(RecordKey timeline) {
+    return key(timeline, CURRENT);
   }
 
   /**
@@ -61,24 +80,43 @@ final class Keys {
    */
   Optional<RecordKey> headOf(Map<String, AttributeValue> item) {
     String partition = Item.text(item, layout.partitionKey());
+    if (sort(item).equals(CURRENT)) {
+      return inPartition(
+          RecordKey.Kind.TIMELINE,
+          partition.endsWith(APART)
+              ? partition.substring(0, partition.length() - APART.length())
+              : partition);
+    }
+    return inPartition(
+            sort(item).equals(METADATA) ? RecordKey.Kind.CONVERSATION : RecordKey.Kind.RECORD,
+            partition)
+        .filter(key -> head(key).equals(of(item)));
+  }
+
+  /** Returns the key of that kind which has that partition key; empty if none can. */
+  Optional<RecordKey> inPartition(RecordKey.Kind kind, String partition) {
     String conversations = layout.get(TableLayout.Part.CONVERSATION_PREFIX);
     int separator = partition.indexOf('#');
     try {
-      if (sort(item).equals(METADATA) && partition.startsWith(conversations)) {
-        return Optional.of(RecordKey.conversation(partition.substring(conversations.length())));
+      if (kind == RecordKey.Kind.CONVERSATION) {
+        return Optional.of(partition)
+            .filter(any -> partition.startsWith(conversations))
+            .map(any -> RecordKey.conversation(partition.substring(conversations.length())));
       }
-      RecordKey.Kind kind =
-          sort(item).equals(CURRENT) ? RecordKey.Kind.TIMELINE : RecordKey.Kind.RECORD;
       return Optional.of(
-              new RecordKey(
-                  kind,
-                  partition.substring(0, Math.max(0, separator)),
-                  partition.substring(separator + 1),
-                  ""))
-          .filter(key -> head(key).equals(of(item)));
+          new RecordKey(
+              kind,
+              partition.substring(0, Math.max(0, separator)),
+              partition.substring(separator + 1),
+              ""));
     } catch (InvalidInputException otherCodesKey) {
       return Optional.empty();
     }
+  }
+
+  /** Returns the sort keys of a record's versions, or of a conversation's receipts. */
+  Range versions(RecordKey key) {
+    return new Range(versionPrefix(key) + "0", versionPrefix(key) + ":");
   }
 
   Map<String, AttributeValue> version(RecordKey key, long number) {
@@ -134,11 +172,6 @@ final class Keys {
             conversation.artifact(
                 Key.unescape(sort(item).substring(start, sort(item).indexOf('#', start)))))
         : Optional.empty();
-  }
-
-  String reportSort(StoredReport.Place place) {
-    return Timestamps.format(place.time(), layout.timePrecision())
-        + (place.slot().isEmpty() ? "" : '#' + place.slot());
   }
 
   /** Returns the activity index's partition key for an owner's inbox or archive. */

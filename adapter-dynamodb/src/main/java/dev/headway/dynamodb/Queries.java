@@ -8,6 +8,7 @@ import dev.headway.port.Slice;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.VersionStore;
 import dev.headway.state.Attributes;
+import dev.headway.state.Utf8;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,8 @@ import software.amazon.awssdk.services.dynamodb.model.QueryResponse;
 
 /** Queries of a table and of its indexes. */
 record Queries(Table table) {
+  private static final int MAX_PARTITION_KEY_BYTES = 2048;
+
   /** Returns one page of a consistent query of a partition. */
   QueryResponse page(
       RecordKey key,
@@ -121,7 +124,7 @@ record Queries(Table table) {
     QueryResponse page =
         send(
             "index " + index.name(),
-            request(condition, range.descending(), limit, start(after), timeout)
+            request(condition, range.descending(), limit, start(after, range), timeout)
                 .indexName(index.name()));
     List<String> position =
         List.of(
@@ -146,8 +149,65 @@ record Queries(Table table) {
     return new Slice<>(hits, resume(page.lastEvaluatedKey()));
   }
 
-  static Map<String, AttributeValue> start(@Nullable Attributes after) {
-    return after == null ? Map.of() : Values.toItem(after);
+  /**
+   * Returns the key that a position stands for.
+   *
+   * @param range the index that it must lie in; null for the table
+   * @throws IllegalArgumentException if it holds anything else
+   */
+  Map<String, AttributeValue> start(@Nullable Attributes after, @Nullable IndexRange range) {
+    if (after == null) {
+      return Map.of();
+    }
+    boolean sound =
+        isKey(after, table.layout.partitionKey(), table.layout.sortKey())
+            && after.size() == (range == null ? 2 : 4);
+    if (!sound
+        || (range != null
+            && !liesIn(
+                after,
+                range.index().partitionAttribute(),
+                range.partition(),
+                range.index().sortAttribute(),
+                new Keys.Range(range.low(), range.high())))) {
+      throw new IllegalArgumentException("the position is no key of this list");
+    }
+    return Values.toItem(after);
+  }
+
+  /** Like {@link #start(Attributes, IndexRange)}, for a range of one partition of the table. */
+  Map<String, AttributeValue> start(@Nullable Attributes after, RecordKey key, Keys.Range range) {
+    if (after != null
+        && !liesIn(
+            after,
+            table.layout.partitionKey(),
+            table.keys.partition(key),
+            table.layout.sortKey(),
+            range)) {
+      throw new IllegalArgumentException("the position is no key of this list");
+    }
+    return start(after, null);
+  }
+
+  private static boolean isKey(Attributes position, String partitionKey, String sortKey) {
+    long partition = Utf8.length(position.text(partitionKey));
+    long sort = Utf8.length(position.text(sortKey));
+    return partition > 0
+        && partition <= MAX_PARTITION_KEY_BYTES
+        && sort > 0
+        && sort <= Keys.MAX_SORT_KEY_BYTES;
+  }
+
+  private static boolean liesIn(
+      Attributes position,
+      String partitionKey,
+      String partition,
+      String sortKey,
+      Keys.Range range) {
+    return isKey(position, partitionKey, sortKey)
+        && position.text(partitionKey).equals(partition)
+        && Utf8.ORDER.compare(range.low(), position.text(sortKey)) <= 0
+        && Utf8.ORDER.compare(position.text(sortKey), range.high()) <= 0;
   }
 
   static @Nullable Attributes resume(Map<String, AttributeValue> lastEvaluated) {

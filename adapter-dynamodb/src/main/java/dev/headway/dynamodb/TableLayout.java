@@ -7,6 +7,7 @@ import dev.headway.port.Summary;
 import dev.headway.port.Timestamps;
 import dev.headway.port.VersionStore;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -36,7 +37,9 @@ public final class TableLayout {
     OWNER_PREFIX("USER#"),
     MESSAGE_PREFIX("MESSAGE#"),
     ARTIFACT_PREFIX("ARTIFACT#"),
-    TIME_PRECISION("NANOS"),
+    REPORT_KEY("1970-01-01T00:00:00.000000000Z"),
+    REPORT_OFFSET("none"),
+    REPORT_CHECK("on"),
     PADDING("zeros");
 
     private final String byDefault;
@@ -49,10 +52,16 @@ public final class TableLayout {
   private static final TableLayout DEFAULTS = new TableLayout(new EnumMap<>(Part.class));
 
   private final Map<Part, String> parts;
+  private final ReportKeys reportKeys;
   private final Set<String> reserved = new HashSet<>(Set.of(Attribute.LATEST));
 
   private TableLayout(Map<Part, String> parts) {
     this.parts = parts;
+    String offset = get(Part.REPORT_OFFSET);
+    this.reportKeys =
+        ReportKeys.like(
+            get(Part.REPORT_KEY),
+            offset.equals(Part.REPORT_OFFSET.byDefault) ? null : ZoneOffset.of(offset));
     for (String name :
         List.of(partitionKey(), sortKey(), ttl(), indexPartitionKey(), indexSortKey())) {
       if (!reserved.add(name)) {
@@ -142,16 +151,50 @@ public final class TableLayout {
    * milliseconds, microseconds, or the default of nanoseconds. A report at a finer time is refused.
    */
   public TableLayout withTimePrecision(ChronoUnit precision) {
-    var unused = Timestamps.format(Instant.EPOCH, precision);
-    return with(Map.of(Part.TIME_PRECISION, precision.name()), MAX_PREFIX_BYTES);
+    return withReportKeysLike(Timestamps.format(Instant.EPOCH, precision));
+  }
+
+  /**
+   * Reads and continues timelines whose sort keys have the form of this one: any prefix, and then a
+   * time of fixed width. That is ISO-8601 with its zone, or a count of seconds, milliseconds,
+   * microseconds or nanoseconds since 1970. A report at a finer time is refused.
+   *
+   * @param example such as {@code State#2020-11-10T09:00:00.000Z} or {@code 1604998800000}
+   */
+  public TableLayout withReportKeysLike(String example) {
+    return with(
+        Map.of(Part.REPORT_KEY, example, Part.REPORT_OFFSET, Part.REPORT_OFFSET.byDefault),
+        MAX_NAME_BYTES);
+  }
+
+  /**
+   * Like {@link #withReportKeysLike(String)}, for times without a zone, such as {@code
+   * 2020-11-10T09:00:00}.
+   */
+  public TableLayout withReportKeysLike(String example, ZoneOffset offset) {
+    return with(
+        Map.of(Part.REPORT_KEY, example, Part.REPORT_OFFSET, offset.getId()), MAX_NAME_BYTES);
+  }
+
+  /**
+   * States that no timeline has reports with keys of another form. That saves the read before an
+   * instance's first report to each timeline, and lets other items whose keys hold a time share a
+   * partition that has no report yet.
+   */
+  public TableLayout withTrustedReportKeys() {
+    return with(Map.of(Part.REPORT_CHECK, "off"), MAX_PREFIX_BYTES);
   }
 
   boolean unpadded() {
     return parts.containsKey(Part.PADDING);
   }
 
-  ChronoUnit timePrecision() {
-    return ChronoUnit.valueOf(get(Part.TIME_PRECISION));
+  ReportKeys reportKeys() {
+    return reportKeys;
+  }
+
+  boolean trustsReportKeys() {
+    return parts.containsKey(Part.REPORT_CHECK);
   }
 
   IndexRef activityIndex() {

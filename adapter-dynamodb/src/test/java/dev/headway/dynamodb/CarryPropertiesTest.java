@@ -83,14 +83,14 @@ class CarryPropertiesTest {
 
   @Property(seed = "1", tries = 300)
   void whatAHeadCarriesComesBack(@ForAll("heads") Head head) {
-    assertThat(Carry.unpack(KEY, Carry.pack(KEY, head), head.state()))
+    assertThat(Carry.unpack(KEY, Carry.pack(KEY, head, head.state()), head.state()))
         .isEqualTo(new Carry(head.newest(), head.carried(), head.riding()));
   }
 
   @Property(seed = "2", tries = 1000)
   void anyMutationIsDamage(
       @ForAll("heads") Head head, @ForAll int place, @ForAll byte bits, @ForAll boolean cut) {
-    byte[] packed = Carry.pack(KEY, head);
+    byte[] packed = Carry.pack(KEY, head, head.state());
     int at = Math.floorMod(place, packed.length);
     packed[at] = (byte) (packed[at] ^ (bits == 0 ? 1 : bits));
 
@@ -102,7 +102,7 @@ class CarryPropertiesTest {
   @Property(seed = "3", tries = 2000)
   void garbageWithAValidChecksumIsDamageOrAHead(
       @ForAll("heads") Head head, @ForAll int place, @ForAll byte bits) {
-    byte[] packed = Carry.pack(KEY, head);
+    byte[] packed = Carry.pack(KEY, head, head.state());
     packed[Math.floorMod(place, packed.length - 4)] = bits;
     CRC32C crc = new CRC32C();
     crc.update(packed, 0, packed.length - 4);

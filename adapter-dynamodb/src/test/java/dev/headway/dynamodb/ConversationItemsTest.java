@@ -36,7 +36,7 @@ class ConversationItemsTest {
   private final TestTable table = TestTable.create(Setup.MOTO_AFTER_UPDATE);
   private volatile Instant now = NOON;
   private final Headway headway =
-      table.open(Headway.builder(table.storage(table.client)).clock(() -> now));
+      table.open(Headway.builder(table.storage(table.client).withClock(() -> now)));
   private final Conversations<String> conversations = headway.conversations(String.class);
   private final Inbox<String> inbox = conversations.of("ann");
 

@@ -22,8 +22,18 @@ import dev.headway.timelines.TimelineOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -78,13 +88,128 @@ class ErasureTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"MOTO_AFTER_UPDATE", "MOTO_TRANSACTION"})
+  void anErasedConversationIsATombstoneAndTheMarkersOfItsRequestIds(Setup setup) {
+    try (TestTable table = TestTable.create(setup)) {
+      Headway headway = table.open();
+      Inbox<String> inbox = headway.conversations(String.class).of("ann");
+      inbox.start("c1", PLANTED);
+      inbox.post("c1", PLANTED, WriteOptions.requestId("r1"));
+      IntStream.range(0, 30).forEach(i -> inbox.edit("c1", 1, message -> PLANTED + i));
+      table.set("CONVERSATION#c1", "METADATA", "summary", fromS(PLANTED));
+      table.put("CONVERSATION#c1", "SHARED#bob", Map.of());
+      inbox.rename("c1", "last");
+
+      inbox.erase("c1");
+      headway.flush();
+
+      assertThat(table.sortKeys("CONVERSATION#c1"))
+          .containsExactly("METADATA", "REQUEST#r1", "SHARED#bob");
+      assertThat(table.get("CONVERSATION#c1", "METADATA").keySet())
+          .allMatch(name -> name.matches("hw_.*|PK|SK|Latest"));
+      assertThat(dump(table)).doesNotContain(PLANTED);
+    }
+  }
+
+  @Property(seed = "11", tries = 4, shrinking = ShrinkingMode.OFF)
+  void nothingPlantedIsLeftWhateverTheIdsAndNames(@ForAll("names") List<String> names) {
+    try (TestTable table = TestTable.create(Setup.MOTO_AFTER_UPDATE)) {
+      Headway headway = table.open();
+      Records<Wallet> wallets = headway.records("WALLET", Wallet.class);
+      Timeline<String> devices =
+          headway.timeline(
+              "DEVICE",
+              String.class,
+              TimelineOptions.index(
+                  Index.of(
+                      "GSI2", (id, state, time) -> IndexKeys.of(Key.of(state), Key.of(time)))));
+      Inbox<String> inbox = headway.conversations(String.class).of(names.get(0));
+      headway.ensureTable();
+      for (String id : names) {
+        wallets.create(
+            id,
+            new Wallet(PLANTED, 0),
+            WriteOptions.defaults().withReason(PLANTED).withChange(new Wallet(PLANTED, 1)));
+        inbox.start(id, PLANTED);
+        for (String name : names) {
+          wallets.decide(
+              id, String.class, wallet -> Decision.refuse(PLANTED), WriteOptions.requestId(name));
+          devices.record(id, Instant.EPOCH, PLANTED + name);
+          inbox
+              .artifacts(id, String.class)
+              .update(name, before -> PLANTED, WriteOptions.defaults().withAuthor(PLANTED));
+        }
+        inbox.post(id, PLANTED, WriteOptions.requestId(id));
+      }
+      assertThat(dump(table)).contains(PLANTED);
+
+      names.stream()
+          .flatMap(
+              id ->
+                  Stream.<Runnable>of(
+                      () -> wallets.erase(id), () -> devices.erase(id), () -> inbox.erase(id)))
+          .map(erase -> CompletableFuture.runAsync(erase, task -> new Thread(task).start()))
+          .toList()
+          .forEach(CompletableFuture::join);
+      headway.flush();
+
+      assertThat(dump(table)).doesNotContain(PLANTED);
+    }
+  }
+
+  /**
+   * Texts of any characters, half of them from those that have a meaning in keys or lie at an end
+   * of their order.
+   */
+  @Provide
+  Arbitrary<List<String>> names() {
+    Arbitrary<Integer> any =
+        Arbitraries.integers()
+            .between(0, Character.MAX_CODE_POINT)
+            .filter(point -> Character.getType(point) != Character.SURROGATE);
+    Arbitrary<String> text =
+        Arbitraries.oneOf(any, Arbitraries.of(0, 0x23, 0x24, 0x7E, 0xFFFF, 0x10FFFF))
+            .map(Character::toString)
+            .list()
+            .ofMinSize(1)
+            .ofMaxSize(5)
+            .map(parts -> String.join("", parts));
+    return text.list().ofSize(3).uniqueElements();
+  }
+
+  @Test
+  void aNameAtTheVeryEndOfTheOrderIsErasedToo() {
+    String last = Character.toString(Character.MAX_CODE_POINT).repeat(3);
+    try (TestTable table = TestTable.create(Setup.MOTO_AFTER_UPDATE)) {
+      Headway headway = table.open();
+      Records<Wallet> wallets = headway.records("WALLET", Wallet.class);
+      Inbox<String> inbox = headway.conversations(String.class).of("ann");
+      wallets.create("w1", Wallet.of(0));
+      wallets.decide(
+          "w1", String.class, wallet -> Decision.refuse(PLANTED), WriteOptions.requestId(last));
+      inbox.start("c1", "");
+      inbox.artifacts("c1", String.class).put(last, PLANTED);
+      headway.flush();
+      assertThat(inbox.artifacts("c1", String.class).list().stream()).hasSize(1);
+
+      wallets.erase("w1");
+      inbox.erase("c1");
+      headway.flush();
+
+      assertThat(dump(table)).doesNotContain(PLANTED);
+    }
+  }
+
   @Test
   void theTtlIsInEpochSecondsOnVersionsAndNeverOnTheHead() {
     try (TestTable table = TestTable.create(Setup.MOTO_AFTER_UPDATE)) {
       Headway headway =
           table.open(
-              Headway.builder(table.storage(table.raw))
-                  .clock(InstantSource.fixed(Instant.ofEpochSecond(1_700_000_000))));
+              Headway.builder(
+                  table
+                      .storage(table.raw)
+                      .withClock(InstantSource.fixed(Instant.ofEpochSecond(1_700_000_000)))));
       Records<Wallet> wallets =
           headway.records(
               "WALLET",

@@ -131,7 +131,7 @@ class ExistingTableTest {
             () -> millis.reports("mixed").page(5))) {
       assertThatThrownBy(read::run)
           .isInstanceOf(LayoutMismatchException.class)
-          .hasMessageContaining("withTimePrecision");
+          .hasMessageContaining("withReportKeysLike");
     }
 
     millis.record("js", TEN.plusMillis(100), "ours");
@@ -152,8 +152,8 @@ class ExistingTableTest {
   private Timeline<String> timeline(TableLayout layout) {
     return table
         .open(
-            Headway.builder(table.storage(table.raw).withLayout(layout))
-                .clock(InstantSource.fixed(TEN)))
+            Headway.builder(
+                table.storage(table.raw).withLayout(layout).withClock(InstantSource.fixed(TEN))))
         .timeline("DEVICE", String.class);
   }
 

@@ -1,6 +1,7 @@
 package dev.headway.dynamodb;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromN;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -53,7 +54,7 @@ class FormatOneTest {
 
   private final TestTable table = new TestTable(Setup.MOTO_AFTER_UPDATE);
   private final Headway headway =
-      table.open(Headway.builder(table.storage(table.raw)).clock(InstantSource.fixed(NOON)));
+      table.open(Headway.builder(table.storage(table.raw).withClock(InstantSource.fixed(NOON))));
   private final Records<Wallet> wallets =
       headway.records("WALLET", Wallet.class, RecordOptions.index(BY_OWNER));
   private final Timeline<String> devices =
@@ -112,8 +113,36 @@ class FormatOneTest {
   }
 
   @Test
+  void aTimelinesOldHeadIsListedUntilARepairMovesIt() {
+    assertThat(devices.query(BY_STATE, Key.of("FAULT")).stream().map(Report::id))
+        .containsExactly("d1");
+
+    assertThat(devices.repairIndexes(ScanOptions.defaults()).mended()).isEqualTo(1);
+
+    assertThat(table.sortKeys("DEVICE#d1")).doesNotContain("CURRENT");
+    assertThat(devices.query(BY_STATE, Key.of("FAULT")).stream())
+        .containsExactly(devices.latest("d1").orElseThrow());
+    assertThat(devices.verifyIndexes(ScanOptions.defaults()).found()).isZero();
+  }
+
+  @Test
+  void anEraseRemovesATimelinesOldHead() {
+    devices.erase("d1");
+
+    assertThat(table.sortKeys("DEVICE#d1")).isEmpty();
+  }
+
+  @Test
+  void aHeadStaysInFormatOneThroughAWrite() {
+    wallets.update("carrying", Wallet.deposit(1), WriteOptions.requestId("new"));
+
+    assertThat(table.get("WALLET#carrying", "v0")).containsEntry("hw_format", fromN("1"));
+  }
+
+  @Test
   void timelinesAndConversationsOpen() {
     devices.record("d1", NOON.plusNanos(1), "FAULT");
+    assertThat(table.sortKeys("DEVICE#d1")).doesNotContain("CURRENT");
     assertThat(devices.reports("d1").stream().map(Report::state)).containsExactly("OK", "FAULT");
     assertThat(devices.query(BY_STATE, Key.of("FAULT")).stream())
         .containsExactly(new Report<>("d1", NOON.plusNanos(1), "FAULT"));

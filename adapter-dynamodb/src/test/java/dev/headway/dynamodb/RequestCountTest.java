@@ -30,8 +30,10 @@ class RequestCountTest {
   private final AtomicLong millis = new AtomicLong();
   private final Headway headway =
       table.open(
-          Headway.builder(table.storage(table.client))
-              .clock(() -> Instant.ofEpochMilli(millis.incrementAndGet())));
+          Headway.builder(
+              table
+                  .storage(table.client)
+                  .withClock(() -> Instant.ofEpochMilli(millis.incrementAndGet()))));
 
   @AfterEach
   void close() {
@@ -109,6 +111,7 @@ class RequestCountTest {
             .records("WALLET", Wallet.class);
 
     wallets.create("w1", new Wallet("x".repeat(1500), 0));
+    assertThat(billed.take()).isEqualTo(new Event.CapacityConsumed(1, 0));
     assertThat(List.of(billed.take(), billed.take()))
         .containsOnly(new Event.CapacityConsumed(0, 2));
     assertThat(wallets.get("w1")).isPresent();

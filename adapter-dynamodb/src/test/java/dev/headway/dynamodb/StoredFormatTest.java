@@ -75,7 +75,8 @@ class StoredFormatTest {
         .containsOnlyKeys("PK", "SK", "balance", "owner", "hw_kind", "hw_time", "hw_commit")
         .containsEntry("balance", fromN("110"));
     assertThat(table.get("WALLET#w1", "REQUEST#r1"))
-        .containsOnlyKeys("PK", "SK", "hw_kind", "hw_answer", "hw_version", "hw_commit")
+        .containsOnlyKeys(
+            "PK", "SK", "hw_kind", "hw_answer", "hw_version", "hw_commit", "hw_reason")
         .containsEntry("hw_version", fromN("2"));
   }
 
@@ -189,7 +190,7 @@ class StoredFormatTest {
     headway.flush();
     table.set(
         "WALLET#w1", "v0", "hw_carry", AttributeValue.fromB(SdkBytes.fromUtf8String("garbage")));
-    table.set("WALLET#newer", "v0", "hw_format", fromN("2"));
+    table.set("WALLET#newer", "v0", "hw_format", fromN("3"));
     table.put("WALLET#foreign", "v0", Map.of("Latest", fromN("4"), "balance", fromN("1")));
     List<Map<String, AttributeValue>> before = table.scan();
     Records<Wallet> cold = table.wallets(table.client);
@@ -199,7 +200,7 @@ class StoredFormatTest {
         .hasMessageContaining("WALLET#w1");
     assertThatThrownBy(() -> cold.update("newer", deposit(1)))
         .isInstanceOf(LayoutMismatchException.class)
-        .hasMessageContaining("format 2");
+        .hasMessageContaining("format 3");
     assertThatThrownBy(() -> cold.create("foreign", Wallet.of(0)))
         .isInstanceOf(LayoutMismatchException.class)
         .hasMessageContaining("WALLET#foreign");

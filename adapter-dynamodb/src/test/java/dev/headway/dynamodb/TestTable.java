@@ -116,6 +116,14 @@ final class TestTable implements AutoCloseable {
         .toList();
   }
 
+  List<String> sortKeys(String partition) {
+    return scan().stream()
+        .filter(item -> item.get("PK").s().equals(partition))
+        .map(item -> item.get("SK").s())
+        .sorted()
+        .toList();
+  }
+
   @Override
   public void close() {
     network = Link.clear();

@@ -68,6 +68,7 @@ record MemoryConversations(Shelves shelves) implements ConversationIndex {
   @Override
   public boolean purge(RecordKey key, Duration timeout) {
     shelves.reading(key).messages.clear();
+    shelves.reading(key).versions.clear();
     artifactKeys(key, null).forEach(shelves::remove);
     return true;
   }

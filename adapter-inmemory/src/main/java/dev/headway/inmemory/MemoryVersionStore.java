@@ -1,5 +1,6 @@
 package dev.headway.inmemory;
 
+import dev.headway.errors.InvalidInputException;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Entry;
@@ -127,7 +128,11 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
   @Override
   public List<Entry> missing(List<Entry> entries, Duration timeout) {
     return entries.stream()
-        .filter(entry -> !shelves.reading(entry.key()).mapFor(entry).containsKey(entry.name()))
+        .filter(
+            entry -> {
+              Entry stored = shelves.reading(entry.key()).mapFor(entry).get(entry.name());
+              return stored == null || entry.isNotOwnedBy(stored.commitId());
+            })
         .toList();
   }
 
@@ -159,11 +164,16 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
   @Override
   public Slice<RecordKey, Attributes> scan(
       RecordKey.Kind kind, String type, @Nullable Attributes after, int limit, Duration timeout) {
-    RecordKey start = new RecordKey(kind, type, after == null ? "\0" : after.text("id"), "");
+    RecordKey start;
+    try {
+      start = new RecordKey(kind, type, after == null ? "\0" : after.text("id"), "");
+    } catch (InvalidInputException e) {
+      throw new IllegalArgumentException("the position names no record", e);
+    }
     List<RecordKey> found =
         shelves.keys.tailSet(start, after == null).stream()
             .takeWhile(key -> key.kind() == kind && key.type().equals(type))
-            .filter(key -> shelves.reading(key).head.exists())
+            .filter(key -> !shelves.reading(key).isEmpty())
             .limit(limit + 1L)
             .toList();
     return Slices.take(found, limit, key -> Attributes.builder(1).put("id", key.id()).build());

@@ -29,7 +29,12 @@ final class Shelf {
   }
 
   /** Returns the map that holds entries of that kind, by their names. */
-  Map<?, ?> mapFor(Entry entry) {
+  Map<?, ? extends Entry> mapFor(Entry entry) {
     return entry instanceof Marker ? markers : versions;
+  }
+
+  /** Returns whether it has no head, version, report or message. */
+  boolean isEmpty() {
+    return !head.exists() && versions.isEmpty() && reports.isEmpty() && messages.isEmpty();
   }
 }

@@ -55,9 +55,7 @@ abstract class Fixture {
 
   final StorageContract suite;
 
-  /**
-   * The time of every instance that is not given another clock. It moves only when a test moves it.
-   */
+  /** The store's time, and so that of every instance. It moves only when a test moves it. */
   volatile Instant now = NOON;
 
   private final List<Headway> instances = new ArrayList<>();
@@ -74,10 +72,10 @@ abstract class Fixture {
 
   @BeforeEach
   void openStorage() {
-    storage = suite.newStorage();
+    storage = new TimedStorage(suite.newStorage(), () -> now);
     storage.prepare(NEEDS);
     probe = new Probe(storage);
-    headway = open(Headway.builder(probe.storage()).clock(() -> now));
+    headway = open(Headway.builder(probe.storage()));
     wallets = headway.records("WALLET", Wallet.class);
     rival = another().records("WALLET", Wallet.class);
   }
@@ -90,7 +88,7 @@ abstract class Fixture {
 
   /** Returns one more instance on the same storage. */
   Headway another() {
-    return open(Headway.builder(storage).clock(() -> now));
+    return open(Headway.builder(storage));
   }
 
   Headway open(HeadwayBuilder builder) {

@@ -142,12 +142,11 @@ abstract class HistoryContract extends Fixture {
 
   @Test
   void timesNeverDecreaseWhateverTheClocksSay() {
-    Instant late = Instant.parse("2030-01-01T00:00:00Z");
+    Instant late = NOON.plusSeconds(30);
     open(Headway.builder(storage).clock(InstantSource.fixed(late)))
         .records("WALLET", Wallet.class)
         .create("w1", Wallet.of(0));
-    Headway slow =
-        open(Headway.builder(storage).clock(InstantSource.fixed(late.minusSeconds(3600))));
+    Headway slow = open(Headway.builder(storage).clock(InstantSource.fixed(NOON.minusSeconds(30))));
 
     assertThat(slow.records("WALLET", Wallet.class).update("w1", deposit(1)).time())
         .isEqualTo(late);

@@ -120,13 +120,14 @@ abstract class RecordsContract extends Fixture {
   }
 
   @Test
-  void aCreateAndAWarmUpdateAreOneCommitEach() {
+  void aCreateAndAWarmUpdateAreOneCommitEachAfterOneReadForTheType() {
     wallets.create("w1", Wallet.of(0));
     wallets.update("w1", deposit(1));
+    wallets.create("w2", Wallet.of(0));
 
     assertThat(probe.takeCalls())
         .filteredOn(call -> !call.equals("write"))
-        .containsExactly("commit", "commit");
+        .containsExactly("heads", "commit", "commit", "commit");
   }
 
   @Test

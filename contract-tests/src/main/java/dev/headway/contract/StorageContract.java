@@ -143,4 +143,46 @@ public abstract class StorageContract {
       super(StorageContract.this);
     }
   }
+
+  @Nested
+  class RequestKinds extends RequestKindContract {
+    RequestKinds() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class Backups extends BackupContract {
+    Backups() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class Clocks extends ClockContract {
+    Clocks() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class RequiredIndexes extends RequiredIndexContract {
+    RequiredIndexes() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class CurrentStates extends CurrentStateContract {
+    CurrentStates() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class Scales extends ScaleContract {
+    Scales() {
+      super(StorageContract.this);
+    }
+  }
 }

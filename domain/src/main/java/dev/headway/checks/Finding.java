@@ -23,6 +23,12 @@ public record Finding(String id, Problem problem, String detail, boolean mended)
     GAP,
     /** The head's state is not its newest version's. Nothing says which is right. */
     HEAD_DIFFERS,
+    /** Times come from a clock that was far ahead. Can be mended for a record's versions. */
+    FUTURE_TIME,
+    /** Items remain whose head is gone, or has gone back to before them. Nothing says why. */
+    ORPHANED,
+    /** Other code has replaced version items that the library wrote. */
+    OVERWRITTEN,
     /** The record cannot be read, or its index keys cannot be computed. */
     UNREADABLE
   }

@@ -9,7 +9,9 @@ public interface IndexUpkeep {
 
   /**
    * Like {@link #verifyIndexes}, and puts each right with a conditional write that makes no
-   * version. It also fills an index that was declared after the records were written.
+   * version. It also fills an index that was declared after the records were written. From then on,
+   * an instance that starts without the declaration of one of these indexes cannot write a state
+   * that the index would miss.
    */
   ScanReport repairIndexes(ScanOptions options);
 }

@@ -62,7 +62,8 @@ public interface Inbox<M> {
 
   /**
    * Deletes a conversation, if it is not yet, and removes its title, preview, attributes, messages
-   * and artifacts from the store. After a crash, run it again.
+   * and artifacts from the store, with what other code has added to its head. It returns when the
+   * lists have caught up. After a crash, run it again.
    */
   void erase(String id);
 
@@ -108,7 +109,7 @@ public interface Inbox<M> {
    */
   Posted<M> edit(String id, long number, UnaryOperator<M> function, WriteOptions options);
 
-  /** Removes a message's content, from the preview too. Its number stays. */
+  /** Removes a message's content, from the preview in the lists too. Its number stays. */
   void eraseMessage(String id, long number);
 
   /** Returns one message; empty if the conversation has not reached that number. */
@@ -127,7 +128,7 @@ public interface Inbox<M> {
 
   /**
    * Returns the inbox, most recently active first. It comes from an index, so it may be a moment
-   * behind, after a delete or an erase too.
+   * behind, but never behind an erase that has returned.
    */
   Listing<Conversation> recent();
 
@@ -136,7 +137,8 @@ public interface Inbox<M> {
 
   /**
    * Like {@link Records#settle(String)}. An applied write gives the number of its message or of its
-   * artifact's version; 0 if it has neither.
+   * artifact's version; 0 if it has neither. A ticket that names anything but one of this owner's
+   * conversations is not found.
    */
   Fate<Long> settle(String ticket);
 }

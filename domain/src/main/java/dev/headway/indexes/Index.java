@@ -89,8 +89,7 @@ public final class Index<T> {
 
   /**
    * Copies the state into the index. A page then takes one request and not two, but shows states
-   * that may be a moment old, even if they have been erased, and every write of a record is billed
-   * again in the index.
+   * that may be a moment old, and every write of a record is billed again in the index.
    */
   public Index<T> withState() {
     return new Index<>(ref, function, shards, true);

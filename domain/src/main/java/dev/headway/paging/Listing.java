@@ -27,6 +27,9 @@ public interface Listing<T> {
    */
   Page<T> page(int size, @Nullable String cursor);
 
-  /** Returns the whole list, read as it is consumed and in constant memory. */
+  /**
+   * Returns the whole list, read as it is consumed. Memory stays constant, except that a stream
+   * from an index remembers ids, so that a record which moves meanwhile does not come twice.
+   */
   Stream<T> stream();
 }

@@ -3,6 +3,7 @@ package dev.headway.port;
 import dev.headway.state.Attributes;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,15 @@ public interface ConversationIndex {
   Slice<IndexHit, Attributes> listShard(
       String shard, @Nullable Attributes after, int limit, Duration timeout);
 
+  /**
+   * Returns what the list over all owners shows at the place that {@code seen} gives a
+   * conversation. An erase waits until that has caught up, so a store whose lists never lag can
+   * leave this as it is.
+   */
+  default List<IndexHit> inShard(RecordKey key, Summary seen, Duration timeout) {
+    return List.of();
+  }
+
   /** Duty C4. Returns messages by number, as {@link VersionStore#versions} returns versions. */
   Slice<StoredMessage, Long> messages(
       RecordKey key, long first, long last, int limit, Duration timeout);
@@ -52,7 +62,7 @@ public interface ConversationIndex {
       RecordKey key, @Nullable String after, int limit, Duration timeout);
 
   /**
-   * Duty C6. Deletes some of a conversation's messages and artifacts.
+   * Duty C6. Deletes some of a conversation's messages, artifacts and receipts.
    *
    * @return whether none is left
    */

@@ -4,6 +4,9 @@ import dev.headway.state.Attributes;
 
 /** What a commit leaves behind in an item of its own. An entry never changes once committed. */
 public sealed interface Entry permits StoredVersion, Marker {
+  /** About what an item's keys and the library's own attributes take. */
+  long OVERHEAD_BYTES = 256;
+
   /** Returns the record that it belongs to. */
   RecordKey key();
 
@@ -13,12 +16,23 @@ public sealed interface Entry permits StoredVersion, Marker {
   /** Returns the version that it is, or that it answers with. */
   long version();
 
+  /** Returns the commit that made it; empty if other code did. */
+  String commitId();
+
+  /**
+   * Returns whether an item at its key that names {@code owner} holds another commit's entry, as
+   * one can after a restore from a backup.
+   */
+  default boolean isNotOwnedBy(String owner) {
+    return !owner.isEmpty() && !commitId().isEmpty() && !owner.equals(commitId());
+  }
+
   /** Returns the users' data in it. */
   Attributes content();
 
   /** Returns about how large its item is. */
   default long bytes() {
-    return 256L + key().id().length() + content().bytes();
+    return OVERHEAD_BYTES + key().id().length() + content().bytes();
   }
 
   /** Returns about how much heap it takes. */

@@ -3,6 +3,7 @@ package dev.headway.port;
 import dev.headway.state.Attributes;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param indexed its keys in the derived indexes
  * @param carried versions whose own items may not exist yet, oldest first; may end in the newest
  * @param riding request ids whose markers may not exist yet
+ * @param foreign the versions that other code may have written, in ascending order
  */
 public record Head(
     Token token,
@@ -23,8 +25,8 @@ public record Head(
     Expiring expiring,
     List<IndexEntry> indexed,
     List<StoredVersion> carried,
-    List<Marker> riding) {
-
+    List<Marker> riding,
+    List<Range> foreign) {
   /** Stands for a record that has no head. */
   public static final Head NONE =
       new Head(new Token(0, "", 0), null, 1, Expiring.NONE, List.of(), List.of(), List.of());
@@ -62,11 +64,32 @@ public record Head(
     }
   }
 
+  /**
+   * Consecutive versions.
+   *
+   * @param first the lowest, included
+   * @param last the highest, included
+   */
+  public record Range(long first, long last) {}
+
   /** Copies the lists. */
   public Head {
     indexed = List.copyOf(indexed);
     carried = List.copyOf(carried);
     riding = List.copyOf(riding);
+    foreign = List.copyOf(foreign);
+  }
+
+  /** Creates the head of a record that only the library writes. */
+  public Head(
+      Token token,
+      @Nullable StoredVersion newest,
+      long floor,
+      Expiring expiring,
+      List<IndexEntry> indexed,
+      List<StoredVersion> carried,
+      List<Marker> riding) {
+    this(token, newest, floor, expiring, indexed, carried, riding, List.of());
   }
 
   /** Returns the newest version's number, or 0. */
@@ -87,7 +110,7 @@ public record Head(
   /** Returns this head as a claim leaves it. */
   public Head claimed() {
     Token next = new Token(token.latest(), token.commitId(), token.turn() + 1);
-    return new Head(next, newest, floor, expiring, indexed, carried, riding);
+    return new Head(next, newest, floor, expiring, indexed, carried, riding, foreign);
   }
 
   /**
@@ -106,7 +129,8 @@ public record Head(
         expiring,
         indexed,
         carried,
-        riding);
+        riding,
+        foreign);
   }
 
   /** Returns the newest version, unless there is none or it deleted or erased the record. */
@@ -119,5 +143,13 @@ public record Head(
     return number == latest()
         ? Optional.ofNullable(newest)
         : carried.stream().filter(version -> version.number() == number).findFirst();
+  }
+
+  /** Returns whether that commit left this head, or an entry that is still on it. */
+  public boolean shows(String commitId) {
+    return token.commitId().equals(commitId)
+        || Stream.of(Stream.ofNullable(newest), carried.stream(), riding.stream())
+            .<Entry>flatMap(entries -> entries)
+            .anyMatch(entry -> entry.commitId().equals(commitId));
   }
 }

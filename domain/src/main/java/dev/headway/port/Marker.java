@@ -1,6 +1,7 @@
 package dev.headway.port;
 
 import dev.headway.state.Attributes;
+import dev.headway.state.Value;
 
 /**
  * What became of a request id.
@@ -11,7 +12,7 @@ import dev.headway.state.Attributes;
  * @param answer what the request did
  * @param version the version that it made, or else the newest one when it was answered
  * @param commitId the commit that recorded it
- * @param reason why it was refused; empty otherwise
+ * @param reason why it was refused, if it was, beside the {@link #OPERATION}
  */
 public record Marker(
     RecordKey key,
@@ -25,6 +26,9 @@ public record Marker(
 
   /** Names the library's own reason for a refusal. No codec writes this name. */
   public static final String OBJECTION = "@objection";
+
+  /** Names the kind of call in a reason. A marker of format 1 has none. */
+  public static final String OPERATION = "@call";
 
   /** What a request did. */
   public enum Answer {
@@ -46,9 +50,14 @@ public record Marker(
     return reason;
   }
 
+  /** Returns the kind of call that the request id was used for; empty if that is not recorded. */
+  public String operation() {
+    return reason.get(OPERATION) instanceof Value.Text name ? name.value() : "";
+  }
+
   /** Returns the marker without what users put in its reason. */
   public Marker scrubbed() {
-    Attributes kept = Attributes.EMPTY.with(OBJECTION, reason.get(OBJECTION));
+    Attributes kept = reason.without(name -> !name.equals(OBJECTION) && !name.equals(OPERATION));
     return new Marker(key, requestId, fingerprint, answer, version, commitId, kept);
   }
 }

@@ -9,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of {@link VersionStore} that holds time-based versions. Its general rules apply. */
 public interface ReportStore {
+  /**
+   * An adapter adds this name to the note of a timeline's head that is stored in an earlier format,
+   * so that it is written again.
+   */
+  String OUTDATED = "outdated";
+
   /** Returns the finest time that a report's key can hold. */
   default ChronoUnit timePrecision() {
     return ChronoUnit.NANOS;

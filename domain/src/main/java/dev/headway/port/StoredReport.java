@@ -17,7 +17,8 @@ public record StoredReport(RecordKey key, Place place, Attributes state, long ex
    * A report's position in its timeline.
    *
    * @param time to the nanosecond, in the years 0 to 9999
-   * @param slot empty for the first report at that time; for any other, the digest of its state
+   * @param slot empty for the first report at that time; for any other, text that sorts in the
+   *     order of their arrival
    */
   public record Place(Instant time, String slot) implements Comparable<Place> {
     private static final Comparator<Place> ORDER =

@@ -48,6 +48,15 @@ public record StoredVersion(
     return new StoredVersion(key, number, time, commitId, other, life, note, expiresAt);
   }
 
+  /** Returns this version as written no later than {@code limit}, and expiring as much sooner. */
+  public StoredVersion notAfter(Instant limit) {
+    if (!time.isAfter(limit)) {
+      return this;
+    }
+    long sooner = expiresAt == 0 ? 0 : expiresAt - (time.getEpochSecond() - limit.getEpochSecond());
+    return new StoredVersion(key, number, limit, commitId, state, life, note, sooner);
+  }
+
   @Override
   public Object name() {
     return number;

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every method is thread-safe, makes one attempt and ends within its timeout. It throws {@link
  * StoreUnavailableException} for a failure that may pass, and a {@link HeadwayException} for one
- * that will not. Every read is strongly consistent, except {@link #query} and {@link #scan}.
+ * that will not. Every read is strongly consistent, except {@link #query} and {@link #scan}. A
+ * position comes from a user's cursor, so a method that is given one which it cannot have made for
+ * that list throws {@link IllegalArgumentException}.
  */
 public interface VersionStore extends ReportStore {
   /** Starts the names of the library's own attributes. */
@@ -101,7 +103,10 @@ public interface VersionStore extends ReportStore {
   Slice<Marker, String> allMarkers(
       RecordKey key, @Nullable String after, int limit, Duration timeout);
 
-  /** Duty V8. Returns those of these distinct entries whose items it did not see. */
+  /**
+   * Duty V8. Returns those of these distinct entries whose items it did not see, or saw {@linkplain
+   * Entry#isNotOwnedBy with another owner}.
+   */
   List<Entry> missing(List<Entry> entries, Duration timeout);
 
   /**
@@ -123,8 +128,9 @@ public interface VersionStore extends ReportStore {
       IndexRange range, @Nullable Attributes after, int limit, Duration timeout);
 
   /**
-   * Duty V12. Looks at up to {@code limit} more items of the store, and returns the keys of those
-   * that are heads of that kind and type. Slice after slice, it comes to each of them once.
+   * Duty V12. Looks at up to {@code limit} more items of the store, and returns the keys of that
+   * kind and type that have a head, a version, a report or a message among them. Slice after slice,
+   * it comes to each key once.
    */
   Slice<RecordKey, Attributes> scan(
       RecordKey.Kind kind, String type, @Nullable Attributes after, int limit, Duration timeout);

@@ -130,7 +130,8 @@ public interface Records<T> extends IndexUpkeep {
    * Removes every stored state of a record, deleted or not, and leaves a version that says so.
    * Nothing older can be read from the commit on. It then deletes the items, which takes at least
    * half a second and is bounded only request by request. They are gone once other writers have
-   * flushed or, after a crash, once this has run again.
+   * flushed or, after a crash, once this has run again. It returns when the indexes that copy the
+   * state have caught up, and also removes the versions of a head that other code has deleted.
    *
    * @throws NotFoundException if there never was such a record
    */
@@ -203,4 +204,12 @@ public interface Records<T> extends IndexUpkeep {
 
   /** Returns the final answer for the writes under this request id that have ended, or crashed. */
   Fate<Version<T>> settle(String id, String requestId);
+
+  /**
+   * Stops requiring an index that {@link #repairIndexes} has filled, so that instances which start
+   * afterwards may write without declaring it.
+   *
+   * @throws NotFoundException if no such index is required
+   */
+  void releaseIndex(String name);
 }

@@ -4,8 +4,8 @@ import dev.headway.paging.Listing;
 import java.time.Instant;
 
 /**
- * A timeline's reports, oldest first unless turned round. Different reports at one instant keep one
- * order: the first to be stored, then the others by a hash of their states.
+ * A timeline's reports, oldest first unless turned round. Different reports at one instant are in
+ * the order in which they were stored.
  *
  * @param <T> the state's type
  */

@@ -2,6 +2,7 @@ package dev.headway.timelines;
 
 import dev.headway.checks.IndexUpkeep;
 import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.NotFoundException;
 import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.indexes.Index;
@@ -44,7 +45,7 @@ public interface Timeline<T> extends IndexUpkeep {
    */
   List<Loaded<T>> recordAll(List<Report<T>> reports);
 
-  /** Returns the report with the highest time. */
+  /** Returns the report with the highest time; of several at that time, the last to be stored. */
   Optional<Report<T>> latest(String id);
 
   /** Returns the last report at or before that time. */
@@ -67,4 +68,12 @@ public interface Timeline<T> extends IndexUpkeep {
    * covers the reports that are no longer in flight when it begins.
    */
   void erase(String id);
+
+  /**
+   * Stops requiring an index that {@link #repairIndexes} has filled, so that instances which start
+   * afterwards may write without declaring it.
+   *
+   * @throws NotFoundException if no such index is required
+   */
+  void releaseIndex(String name);
 }

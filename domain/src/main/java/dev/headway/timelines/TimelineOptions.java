@@ -54,7 +54,10 @@ public record TimelineOptions<T>(
     return new TimelineOptions<>(indexes, skew, maxAge, parallelism);
   }
 
-  /** Returns a copy whose reports expire, by DynamoDB's TTL. The current-state item never does. */
+  /**
+   * Returns a copy whose reports expire, by DynamoDB's TTL. The current state expires with its
+   * report.
+   */
   public TimelineOptions<T> keepFor(Duration age) {
     return new TimelineOptions<>(indexes, maxSkew, Optional.of(age), parallelism);
   }

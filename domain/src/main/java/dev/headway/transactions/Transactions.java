@@ -27,8 +27,8 @@ public interface Transactions {
    * Runs {@code function} on the records' states, and writes what it sets, or nothing.
    *
    * @param refusalType as in {@link Records#decide}
-   * @param options its request id is used up on each of the records; its note goes with each
-   *     version
+   * @param options its request id is used up on each of the records, and a repeat must list them in
+   *     the same order; its note goes with each version
    */
   <R> TransactionResult<R> run(
       List<? extends Ref<?>> records,

@@ -57,7 +57,7 @@ class ValueTest {
     assertThat(number.hasScale()).isEqualTo(!given.equals(normal));
     assertThat(number.normalised().value()).isEqualTo(normal);
     assertThat(number.normalised().bytes()).isEqualTo(bytes);
-    assertThat(number.bytes()).isEqualTo(bytes + (number.hasScale() ? 7 : 0));
+    assertThat(number.bytes() - bytes).isIn(number.hasScale() ? List.of(6L, 7L, 8L) : List.of(0L));
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.headway.proof;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.Headway;
+import dev.headway.contract.TimedStorage;
 import dev.headway.conversations.Inbox;
 import dev.headway.dynamodb.DynamoDbStorage;
 import dev.headway.errors.HeadwayException;
@@ -92,7 +93,7 @@ class AdaptersAgreeTest {
   private static List<String> answers(Storage storage, List<Step> steps) {
     AtomicLong seconds = new AtomicLong();
     try (Headway headway =
-        Headway.builder(storage).clock(() -> NOON.plusSeconds(seconds.get())).build()) {
+        Headway.on(new TimedStorage(storage, () -> NOON.plusSeconds(seconds.get())))) {
       Records<Item> records =
           headway.records("ITEM", Item.class, RecordOptions.index(BY_AMOUNT).keepLast(4));
       Timeline<Item> timeline = headway.timeline("ITEM", Item.class);

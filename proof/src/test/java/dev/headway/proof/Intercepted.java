@@ -4,8 +4,10 @@ import dev.headway.port.ConversationIndex;
 import dev.headway.port.Storage;
 import dev.headway.port.VersionStore;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -16,12 +18,14 @@ public final class Intercepted {
   public static final class Call {
     public final String method;
     private final Object[] args;
-    private final Function<Object[], Object> real;
+    private final Method called;
+    private final Object port;
 
-    private Call(String method, Object[] args, Function<Object[], Object> real) {
-      this.method = method;
+    private Call(Method called, Object[] args, Object port) {
+      this.method = called.getName();
+      this.called = called;
       this.args = args == null ? new Object[0] : args;
-      this.real = real;
+      this.port = port;
     }
 
     /** Returns whether it goes to the store, as only calls with a timeout do. */
@@ -41,11 +45,22 @@ public final class Intercepted {
     public Call with(int index, Object value) {
       Object[] changed = args.clone();
       changed[index] = value;
-      return new Call(method, changed, real);
+      return new Call(called, changed, port);
     }
 
     public Object proceed() {
-      return real.apply(args);
+      return makeOn(port);
+    }
+
+    /** Makes the call on another port of the same kind. */
+    public Object makeOn(Object other) {
+      try {
+        return called.invoke(other, args);
+      } catch (InvocationTargetException e) {
+        throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+      } catch (IllegalAccessException e) {
+        throw new IllegalStateException(e);
+      }
     }
 
     @Override
@@ -69,6 +84,11 @@ public final class Intercepted {
       public ConversationIndex conversations() {
         return conversations;
       }
+
+      @Override
+      public InstantSource clock() {
+        return real.clock();
+      }
     };
   }
 
@@ -77,21 +97,6 @@ public final class Intercepted {
         Proxy.newProxyInstance(
             type.getClassLoader(),
             new Class<?>[] {type},
-            (proxy, method, args) ->
-                handler.apply(
-                    new Call(
-                        method.getName(),
-                        args,
-                        given -> {
-                          try {
-                            return method.invoke(real, given);
-                          } catch (InvocationTargetException e) {
-                            throw e.getCause() instanceof RuntimeException cause
-                                ? cause
-                                : new IllegalStateException(e);
-                          } catch (IllegalAccessException e) {
-                            throw new IllegalStateException(e);
-                          }
-                        }))));
+            (proxy, method, args) -> handler.apply(new Call(method, args, real))));
   }
 }

@@ -8,7 +8,6 @@ import dev.headway.errors.HeadwayException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.events.Event;
 import dev.headway.port.Entry;
-import dev.headway.port.Head;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
@@ -52,11 +51,10 @@ public final class Backlog {
    */
   private static final int MAX_PRUNED_AT_ONCE = 2000;
 
-  private final VersionStore store;
   private final Timing timing;
   private final Conveyor checks;
   private final Conveyor writes;
-  private final Conveyor floors;
+
   private final Conveyor removals;
   private final List<Conveyor> conveyors;
   private final Set<Shipment> open = new LinkedHashSet<>();
@@ -64,17 +62,19 @@ public final class Backlog {
 
   /** Creates an empty backlog. */
   public Backlog(VersionStore store, Timing timing) {
-    this.store = store;
+
     this.timing = timing;
     Consumer<List<Parcel>> done = parcels -> end(parcels, null);
-    removals = new Conveyor(timing, VersionStore.WRITE_BATCH, this::remove, done, null, this::end);
-    floors =
-        new Conveyor(timing, VersionStore.READ_BATCH, this::belowFloor, done, removals, this::end);
+    ItemRequests requests = new ItemRequests(store, timing.scheduler());
+    removals =
+        new Conveyor(timing, VersionStore.WRITE_BATCH, requests::remove, done, null, this::end);
+
     writes =
         new Conveyor(
-            timing, VersionStore.WRITE_BATCH, store::write, this::written, null, this::end);
-    checks = new Conveyor(timing, VersionStore.READ_BATCH, store::missing, done, writes, this::end);
-    conveyors = List.of(checks, writes, floors, removals);
+            timing, VersionStore.WRITE_BATCH, requests::write, this::written, null, this::end);
+    checks =
+        new Conveyor(timing, VersionStore.READ_BATCH, requests::missing, done, writes, this::end);
+    conveyors = List.of(checks, writes, removals);
   }
 
   /**
@@ -106,7 +106,9 @@ public final class Backlog {
               .<Entry>mapToObj(
                   number -> new StoredVersion(key, number, Instant.EPOCH, "", Attributes.EMPTY))
               .toList();
-      Shipment shipment = register(new Shipment(versions, removals, 0));
+      Shipment shipment =
+          register(
+              new Shipment(versions, removals, timing.scheduler().nanoTime() + GRACE.toNanos()));
       timing
           .scheduler()
           .schedule(
@@ -116,6 +118,17 @@ public final class Backlog {
               },
               GRACE.toNanos());
     }
+  }
+
+  /**
+   * Runs a deletion now and again after the grace. Writers that are not held up have landed by
+   * then; those that are remove their own items.
+   */
+  public static void twice(Timing timing, Object subject, Runnable deletion) {
+    long start = timing.scheduler().nanoTime();
+    deletion.run();
+    timing.sleep(subject, GRACE.toNanos() - (timing.scheduler().nanoTime() - start));
+    deletion.run();
   }
 
   /** Hurries these shipments. The future fails if the store refuses one for good. */
@@ -206,31 +219,10 @@ public final class Backlog {
     long now = timing.scheduler().nanoTime();
     Predicate<Parcel> late =
         parcel ->
-            now - parcel.shipment().keptAt > GRACE.toNanos() && parcel.entry().content().size() > 0;
+            parcel.shipment().isLate(now)
+                && !(parcel.entry() instanceof Marker marker && marker.equals(marker.scrubbed()));
     end(parcels.stream().filter(late.negate()).toList(), null);
-    floors.pass(parcels.stream().filter(late).toList());
-  }
-
-  private List<Entry> belowFloor(List<Entry> entries, Duration timeout) {
-    List<RecordKey> keys = entries.stream().map(Entry::key).distinct().toList();
-    List<Head> heads = store.heads(keys, timeout);
-    return entries.stream()
-        .filter(entry -> heads.get(keys.indexOf(entry.key())).hides(entry.version()))
-        .toList();
-  }
-
-  /** Deletes versions. A marker survives, without its reason. */
-  private List<Entry> remove(List<Entry> entries, Duration timeout) {
-    List<Entry> versions = entries.stream().filter(StoredVersion.class::isInstance).toList();
-    List<Entry> markers =
-        entries.stream()
-            .filter(Marker.class::isInstance)
-            .<Entry>map(marker -> ((Marker) marker).scrubbed())
-            .toList();
-    List<Entry> left =
-        new ArrayList<>(versions.isEmpty() ? List.of() : store.delete(versions, timeout));
-    left.addAll(markers.isEmpty() ? List.of() : store.write(markers, timeout));
-    return left;
+    removals.pass(parcels.stream().filter(late).toList());
   }
 
   private void end(List<Parcel> parcels, @Nullable HeadwayException failure) {

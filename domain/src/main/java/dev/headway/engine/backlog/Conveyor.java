@@ -46,7 +46,7 @@ final class Conveyor {
 
   private final Timing timing;
   private final int batchSize;
-  private final BiFunction<List<Entry>, Duration, List<Entry>> request;
+  private final BiFunction<List<Parcel>, Duration, List<Entry>> request;
   private final Consumer<List<Parcel>> handled;
   private final @Nullable Conveyor onward;
   private final BiConsumer<List<Parcel>, HeadwayException> failed;
@@ -57,7 +57,7 @@ final class Conveyor {
   private volatile @Nullable Throwable trouble;
 
   /**
-   * Creates a conveyor whose request returns some of its entries.
+   * Creates a conveyor whose request returns the entries of some of its parcels.
    *
    * @param handled takes the parcels that the request did not return
    * @param onward takes those that it did; if null, they are sent again after a pause
@@ -66,7 +66,7 @@ final class Conveyor {
   Conveyor(
       Timing timing,
       int batchSize,
-      BiFunction<List<Entry>, Duration, List<Entry>> request,
+      BiFunction<List<Parcel>, Duration, List<Entry>> request,
       Consumer<List<Parcel>> handled,
       @Nullable Conveyor onward,
       BiConsumer<List<Parcel>, HeadwayException> failed) {
@@ -170,8 +170,8 @@ final class Conveyor {
 
   /** Returns whether the worker may go straight on. */
   private boolean send(List<Parcel> batch, Backoff backoff) {
-    Map<EntryId, Entry> distinct = new LinkedHashMap<>();
-    batch.forEach(parcel -> distinct.put(new EntryId(parcel.entry), parcel.entry));
+    Map<EntryId, Parcel> distinct = new LinkedHashMap<>();
+    batch.forEach(parcel -> distinct.put(new EntryId(parcel.entry), parcel));
     Set<EntryId> left = new HashSet<>();
     try {
       request

@@ -37,4 +37,9 @@ public final class Shipment {
   public boolean isStored() {
     return stored;
   }
+
+  /** Returns whether its record's head may have changed in any way since it was made. */
+  boolean isLate(long now) {
+    return now - keptAt > Backlog.GRACE.toNanos();
+  }
 }

@@ -15,26 +15,22 @@ import dev.headway.errors.UnreadableStateException;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
-import dev.headway.port.VersionStore;
 import dev.headway.state.Attributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntConsumer;
 
-/** One run over the heads of one type. */
+/** One run over the records of one type. */
 public final class Scan {
   private static final int MAX_FINDINGS = 1000;
 
   /** Checks one record, and perhaps mends it. */
   @FunctionalInterface
   public interface Inspector {
-    /**
-     * Returns what is wrong. It tells {@code pace} how many more items it reads, which may wait.
-     */
-    List<Finding> inspect(RecordKey key, Head head, IntConsumer pace);
+    /** Returns what is wrong. It counts what more it reads in {@code rate}, which may wait. */
+    List<Finding> inspect(RecordKey key, Head head, ReadRate rate);
   }
 
   private final Engine engine;
@@ -42,9 +38,9 @@ public final class Scan {
   private final String type;
   private final String scope;
   private final ScanOptions options;
-  private final long start;
+  private final ReadRate rate;
   private final List<Finding> findings = new ArrayList<>();
-  private long items;
+
   private long records;
   private long found;
   private long mended;
@@ -57,24 +53,26 @@ public final class Scan {
     this.type = type;
     this.scope = purpose + " of " + kind.name().toLowerCase(Locale.ROOT) + " type " + type;
     this.options = options;
-    this.start = engine.timing().scheduler().nanoTime();
+    this.rate = new ReadRate(engine.timing(), scope, options);
   }
 
   /** Runs until the table or the options' item budget ends. */
   public ScanReport run(Inspector inspector) {
     Attributes position = options.cursor().map(cursor -> Pager.open(scope, cursor)).orElse(null);
-    int size =
-        (int)
-            Math.min(
-                options.maxItems(), Math.min(VersionStore.READ_BATCH, options.itemsPerSecond()));
     while (true) {
       Attributes after = position;
-      pace(size);
+      int size = rate.pageSize();
+      rate.count(size, 0);
       Slice<RecordKey, Attributes> slice =
-          engine.request(
+          Pager.resuming(
               scope,
-              engine.timing().deadline(),
-              timeout -> engine.store().scan(kind, type, after, size, timeout));
+              after,
+              () ->
+                  engine.request(
+                      scope,
+                      engine.timing().deadline(),
+                      timeout -> engine.store().scan(kind, type, after, size, timeout)));
+      rate.owe(slice.readUnits());
       inspect(slice.items(), inspector);
       position = slice.resume();
       ScanReport report =
@@ -85,7 +83,7 @@ public final class Scan {
               findings,
               Optional.ofNullable(position).map(at -> OpaqueText.seal(scope, at)));
       options.progress().accept(report);
-      if (position == null || items >= options.maxItems()) {
+      if (position == null || rate.items() >= options.maxItems()) {
         return report;
       }
     }
@@ -106,9 +104,11 @@ public final class Scan {
     }
     heads.forEach(
         (key, head) -> {
+          rate.owe(ReadRate.units(head.state()));
           try {
-            note(inspector.inspect(key, head, this::pace));
+            note(inspector.inspect(key, head, rate));
           } catch (DamagedDataException
+              | LayoutMismatchException
               | UnreadableStateException
               | InvalidInputException
               | FunctionFailedException e) {
@@ -122,19 +122,6 @@ public final class Scan {
     found += ofRecord.size();
     mended += ofRecord.stream().filter(Finding::mended).count();
     ofRecord.stream().limit(MAX_FINDINGS - findings.size()).forEach(findings::add);
-  }
-
-  /**
-   * Waits until the items so far are within the rate, and counts those that are about to be read.
-   */
-  private void pace(int more) {
-    long early =
-        (long) (items * 1e9 / options.itemsPerSecond())
-            - (engine.timing().scheduler().nanoTime() - start);
-    if (early > 0) {
-      engine.timing().sleep(scope, early);
-    }
-    items += more;
   }
 
   private static List<Finding> unreadable(RecordKey key, HeadwayException error) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Calls folded, in order, into one commit on given heads. Only its lane's task touches it. */
 final class Batch {
@@ -66,13 +67,7 @@ final class Batch {
    */
   <R> boolean fold(Call<R> call) {
     Request request = call.write.request();
-    List<Marker> earlier =
-        request == null
-            ? List.of()
-            : drafts.stream()
-                .map(draft -> draft.marker(request.id()))
-                .filter(Objects::nonNull)
-                .toList();
+    List<Marker> earlier = markers(request);
     if (request != null && !earlier.isEmpty()) {
       foldRepeat(call, request, earlier);
       return true;
@@ -143,10 +138,31 @@ final class Batch {
     return drafts.stream().map(draft -> draft.seal(carries())).toList();
   }
 
+  /** Returns whether the commit would apply the call, or give its request id an answer. */
+  boolean decides(Folded<?> call) {
+    return call.applies() || !markers(call.call.write.request()).isEmpty();
+  }
+
+  /** Under a request id the markers decide, so a commit that adds no version has a ticket too. */
   Ticket ticket(Folded<?> call) {
+    Draft first = drafts.get(0);
+    Request request = call.call.write.request();
     Witness witness =
-        drafts.stream().flatMap(draft -> draft.witness().stream()).findFirst().orElseThrow();
-    return new Ticket(witness, call.results, call.call.write.request());
+        drafts.stream()
+            .flatMap(draft -> draft.witness().stream())
+            .findFirst()
+            .orElseGet(() -> new Witness(first.key(), first.commitNumber(), first.commitId(), 0));
+    return new Ticket(witness, request == null ? call.results : markers(request), request);
+  }
+
+  /** Returns the markers that this commit gives the request id. */
+  private List<Marker> markers(@Nullable Request request) {
+    return request == null
+        ? List.of()
+        : drafts.stream()
+            .map(draft -> draft.marker(request.id()))
+            .filter(Objects::nonNull)
+            .toList();
   }
 
   private int maxEntries() {

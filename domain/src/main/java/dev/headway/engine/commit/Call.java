@@ -1,7 +1,6 @@
 package dev.headway.engine.commit;
 
 import dev.headway.errors.OutcomeUnknownException;
-import dev.headway.errors.RequestIdException;
 import dev.headway.port.Marker;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -24,7 +23,10 @@ final class Call<R> {
   /** Set under the lane's monitor when it leaves the queue. */
   volatile boolean ended;
 
-  /** Set under the lane's monitor while a commit that would apply it may land. */
+  /**
+   * Set under the lane's monitor while a commit that would apply it, or answer its request id, may
+   * land.
+   */
   @Nullable Supplier<Ticket> inFlight;
 
   Call(Write<R> write, @Nullable Thread caller) {
@@ -41,10 +43,7 @@ final class Call<R> {
     return () -> {
       write.change().checkAccess(write.deadline());
       if (!request.wasAnsweredBy(markers, write.keys().size())) {
-        throw new RequestIdException(
-            "%s: request id \"%s\" was used for another request, as its fingerprint or records differ; use a new id"
-                .formatted(subject(), request.id()),
-            null);
+        throw Request.usedOtherwise(subject(), request.id());
       }
       return write.change().replay(markers, write.deadline());
     };
@@ -56,6 +55,7 @@ final class Call<R> {
         subject()
             + ": the write was sent, and its outcome is unknown because "
             + why
+            + (write.request() == null ? "" : ". It may be applied or refused yet")
             + ". Settle its ticket, or repeat it under the same request id",
         ticket.seal(),
         cause);

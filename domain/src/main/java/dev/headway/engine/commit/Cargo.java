@@ -49,6 +49,11 @@ final class Cargo {
     shipments = next;
   }
 
+  /** Forgets which entries have items. */
+  void clear() {
+    shipments = Map.of();
+  }
+
   /** Returns the shipments of what is on the head. */
   List<Shipment> shipments() {
     return shipments.values().stream().distinct().toList();

@@ -14,6 +14,7 @@ import dev.headway.events.Event;
 import dev.headway.port.Head;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
+import dev.headway.port.RecordLockedException;
 import dev.headway.port.StoreUnavailableException;
 import dev.headway.scheduling.Scheduler;
 import java.time.Duration;
@@ -115,6 +116,11 @@ final class CommitLoop {
           backoff.attemptTimeout())) {
         confirmedThrough = arrivals;
       }
+      List<RequiredIndexes.OfType> unread = workshop.requiredIndexes().unread(keys);
+      if (!unread.isEmpty()) {
+        return new Pause.Event(unread.get(0).reading(), Pause.FOR_EVER);
+      }
+      workshop.ports().syncClock().accept(backoff.attemptTimeout());
       batch = new Batch(tenure.tracks(), workshop.store().historyMode(), workshop.timing());
     }
     Batch open = batch;
@@ -164,10 +170,12 @@ final class CommitLoop {
     if (request == null || markers == null) {
       return false;
     }
-    if (markers.size() == keys.size()) {
+    if (markers.size() == keys.size()
+        && (call.arrival <= confirmedThrough || !Repeats.restsOnHead(markers, tenure.tracks()))) {
       lane.answer(List.of(new Batch.Folded<>(call, call.repeat(request, markers), List.of())));
     } else {
-      // The first attempt may have landed between two of the reads, so this needs confirming.
+      // The first attempt may have landed between two of the reads, or the table may have gone
+      // back to a backup since the head was cached, so this needs confirming.
       open.foldRepeat(call, request, markers);
     }
     return true;
@@ -184,7 +192,7 @@ final class CommitLoop {
             .toList());
     if (!open.abandoned()) {
       long arrivals = lane.arrivals();
-      tenure.read(tenure.tracks(), backoff.attemptTimeout());
+      tenure.read(tenure.tracks(), List.of(), backoff.attemptTimeout());
       confirmedThrough = arrivals;
       // Other code can change the state and leave the token alone.
       Head head = tenure.tracks().get(0).head();
@@ -227,6 +235,10 @@ final class CommitLoop {
       case LOST -> lost(current);
       case BOUNCED -> {
         lane.recall(current.batch);
+        if (current.trouble() instanceof RecordLockedException
+            && tenure.lockedOut(scheduler.nanoTime())) {
+          startOver();
+        }
         yield retryAfter(current.trouble());
       }
       case IN_DOUBT -> sending && current.conflicted() ? Pause.NONE : retryAfter(current.trouble());
@@ -280,7 +292,7 @@ final class CommitLoop {
   private Pause retryAfter(@Nullable Throwable failure) {
     trouble = failure;
     events.retried(failure);
-    return new Pause.Time(backoff.failed());
+    return new Pause.Time(backoff.failed(failure));
   }
 
   /** Ends the calls that an error which will not pass concerns. */

@@ -40,7 +40,8 @@ public final class Committer {
             timing,
             new Tracks(cacheBytes),
             new Backlog(ports.versions(), timing),
-            new Functions());
+            new Functions(),
+            new RequiredIndexes());
     this.timing = timing;
     this.maxWaiting = maxWaiting;
   }
@@ -94,6 +95,10 @@ public final class Committer {
               scheduler.deliver(() -> complete(future, answer));
             });
     return future;
+  }
+
+  RequiredIndexes requiredIndexes() {
+    return workshop.requiredIndexes();
   }
 
   /** Refuses a read on a closed instance, or from inside a function that is updating the record. */
@@ -206,7 +211,9 @@ public final class Committer {
             + ": the write was not applied within "
             + call.write.deadline()
             + Timing.because(trouble)
-            + "; it is safe to repeat",
+            + (call.write.request() == null
+                ? "; it is safe to repeat"
+                : "; it is safe to repeat under the same request id, which another attempt may have used"),
         trouble);
   }
 

@@ -115,9 +115,8 @@ public final class Draft {
       answer = Marker.Answer.REFUSED;
       reason = refuse.reason();
     }
-    return request == null
-        ? new Marker(key(), "", "", answer, version, commitId, reason)
-        : new Marker(key(), request.id(), request.fingerprint(), answer, version, commitId, reason);
+    Marker result = new Marker(key(), "", "", answer, version, commitId, reason);
+    return request == null ? result : request.answeredBy(result);
   }
 
   /** Returns whether the head has room for one more effect beside what this commit put on it. */
@@ -161,7 +160,7 @@ public final class Draft {
     return Optional.of(
         new Witness(
             key(),
-            commitNumber(),
+            stepped() ? commitNumber() : versions.get(0).number(),
             commitId,
             stepped() ? new Summary(base.state()).messages() + 1 : 0));
   }
@@ -200,7 +199,7 @@ public final class Draft {
     }
     riding.addAll(markers.values());
     Head.Token token = new Head.Token(latest(), commitId, base.token().turn());
-    Head next = new Head(token, newest, floor, expiring, indexed, carried, riding);
+    Head next = new Head(token, newest, floor, expiring, indexed, carried, riding, base.foreign());
     return new Commit(
         key(),
         base,
@@ -230,13 +229,20 @@ public final class Draft {
       activity = at;
     }
     Summary summary = at == null ? step.summary() : step.summary().advancedTo(at);
+    if (step.erases()) {
+      activity = null;
+      floor = commitNumber() + 1;
+    }
     newest =
         new StoredVersion(
             key(),
             commitNumber(),
             summary.lastActivity().orElse(Instant.EPOCH),
             commitId,
-            summary.state());
+            summary.state(),
+            floor > 1 ? StoredVersion.Life.ERASED : StoredVersion.Life.LIVE,
+            Attributes.EMPTY,
+            0);
     StoredMessage message = step.message();
     if (message != null) {
       messages.merge(
@@ -254,7 +260,7 @@ public final class Draft {
   private List<StoredVersion> added() {
     if (newest != null && stepped()) {
       boolean posts = messages.values().stream().anyMatch(write -> write.replaces() == 0);
-      return posts ? List.of() : List.of(newest.withState(Attributes.EMPTY));
+      return posts || latest() < floor ? List.of() : List.of(newest.withState(Attributes.EMPTY));
     }
     return floor == base.floor()
         ? versions
@@ -265,6 +271,11 @@ public final class Draft {
   private List<StoredVersion> older() {
     List<StoredVersion> older = track.cargo.unstored(base.carried());
     older.removeIf(version -> version.number() < floor);
+    if (newest != null && key().kind() == RecordKey.Kind.RECORD && !newest.commitId().isEmpty()) {
+      // A time that has been put right on the head holds for those before it too.
+      Instant limit = newest.time();
+      older.replaceAll(version -> version.notAfter(limit));
+    }
     return older;
   }
 

@@ -27,8 +27,10 @@ public sealed interface Effect {
    * @param summary its state from then on
    * @param activity when it was active, if this counts as activity
    * @param message what is posted or edited, if anything
+   * @param erases whether nothing but the summary is to stay of the head and the receipts
    */
-  record Step(Summary summary, @Nullable Instant activity, @Nullable StoredMessage message)
+  record Step(
+      Summary summary, @Nullable Instant activity, @Nullable StoredMessage message, boolean erases)
       implements Effect {}
 
   /**

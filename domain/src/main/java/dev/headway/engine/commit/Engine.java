@@ -9,6 +9,7 @@ import dev.headway.port.RecordKey;
 import dev.headway.port.Storage;
 import dev.headway.port.VersionStore;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +29,7 @@ public record Engine(Ports ports, Timing timing, Committer committer, Settlement
 
   /** Assembles the parts; see {@link Committer} for the limits. */
   public static Engine of(Storage storage, Timing timing, long cacheBytes, int maxWaiting) {
-    Ports ports = new Ports(storage.versions(), storage.conversations());
+    Ports ports = new Ports(storage.versions(), storage.conversations(), storage::syncClock);
     Committer committer = new Committer(ports, timing, cacheBytes, maxWaiting);
     return new Engine(ports, timing, committer, new Settlement(ports, committer, timing));
   }
@@ -68,6 +69,22 @@ public record Engine(Ports ports, Timing timing, Committer committer, Settlement
     Map<RecordKey, Head> byKey = new LinkedHashMap<>();
     distinct.forEach(key -> byKey.put(key, heads.get(byKey.size())));
     return byKey;
+  }
+
+  /** Returns the time for a write that does not go through the commit loop. */
+  public Instant time(Object subject, Deadline deadline) {
+    return request(
+        subject,
+        deadline,
+        timeout -> {
+          ports.syncClock().accept(timeout);
+          return timing.clock().instant();
+        });
+  }
+
+  /** Returns which indexes the writers of each type must keep. */
+  public RequiredIndexes requiredIndexes() {
+    return committer.requiredIndexes();
   }
 
   /** Makes a write that has no options. */

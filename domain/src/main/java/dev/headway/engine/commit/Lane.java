@@ -112,7 +112,7 @@ final class Lane {
       return false;
     }
     for (Batch.Folded<?> folded : batch.folded()) {
-      folded.call().inFlight = folded.applies() ? () -> batch.ticket(folded) : null;
+      folded.call().inFlight = batch.decides(folded) ? () -> batch.ticket(folded) : null;
     }
     return true;
   }

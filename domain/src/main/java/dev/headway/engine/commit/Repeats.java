@@ -6,6 +6,7 @@ import dev.headway.port.RecordKey;
 import dev.headway.port.VersionStore;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -57,6 +58,11 @@ final class Repeats {
       markers.addAll(store.markers(key, unseen, timeout));
     }
     return markers;
+  }
+
+  /** Returns whether one of the markers was found on a head, and not by a read of its own. */
+  static boolean restsOnHead(List<Marker> markers, List<Track> tracks) {
+    return tracks.stream().anyMatch(track -> !Collections.disjoint(track.head().riding(), markers));
   }
 
   /** Returns the first of the calls, as many as one read of markers covers. */

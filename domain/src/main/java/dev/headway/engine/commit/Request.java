@@ -2,6 +2,7 @@ package dev.headway.engine.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.errors.RequestIdException;
 import dev.headway.port.Marker;
 import dev.headway.port.Names;
 import dev.headway.state.Attributes;
@@ -15,15 +16,28 @@ import java.util.Optional;
  *
  * @param id unique within its record
  * @param fingerprint a hash of the caller's fingerprint; empty if there is none
+ * @param operation the kind of call and what it is aimed at; empty in a ticket of format 1
  */
-public record Request(String id, String fingerprint) {
+public record Request(String id, String fingerprint, String operation) {
   private static final int MAX_ID_BYTES = 512;
+  private static final int TARGET_CHARACTERS = 8;
 
   /** Checks the id and hashes the fingerprint. */
-  public static Request of(Object subject, String id, Optional<String> fingerprint) {
-    return new Request(
-        Names.check(subject, "request id", id, MAX_ID_BYTES),
-        fingerprint.map(Request::hash).orElse(""));
+  public static Request of(
+      Object subject, String id, Optional<String> fingerprint, String operation) {
+    return new Request(checkId(subject, id), fingerprint.map(Request::hash).orElse(""), operation);
+  }
+
+  /** Returns the operation of a verb that is aimed at those names, which it does not reveal. */
+  public static String operation(String verb, List<String> targets) {
+    return verb
+        + ' '
+        + hash(targets.stream().map(Request::hash).toList().toString())
+            .substring(0, TARGET_CHARACTERS);
+  }
+
+  static String checkId(Object subject, String id) {
+    return Names.check(subject, "request id", id, MAX_ID_BYTES);
   }
 
   /** Returns whether these markers, one from each record, are this request's first answer. */
@@ -33,7 +47,30 @@ public record Request(String id, String fingerprint) {
             .allMatch(
                 marker ->
                     marker.fingerprint().equals(fingerprint)
+                        && (operation.isEmpty()
+                            || marker.operation().isEmpty()
+                            || marker.operation().equals(operation))
                         && marker.commitId().equals(markers.get(0).commitId()));
+  }
+
+  /** Returns the marker that gives this request that answer. */
+  Marker answeredBy(Marker result) {
+    return new Marker(
+        result.key(),
+        id,
+        fingerprint,
+        result.answer(),
+        result.version(),
+        result.commitId(),
+        result.reason().with(Marker.OPERATION, new Value.Text(operation)));
+  }
+
+  /** Returns the error for a request id that stands for something else. */
+  public static RequestIdException usedOtherwise(Object subject, String id) {
+    return new RequestIdException(
+        "%s: request id \"%s\" was used for another request, as its kind of call, its fingerprint or its records or their order differ; use a new id"
+            .formatted(subject, id),
+        null);
   }
 
   private static String hash(String fingerprint) {

@@ -39,6 +39,7 @@ final class Rivalry {
   private long cycle;
   private int run;
   private int losses;
+  private int lockouts;
   private boolean rivalSeen;
   private long rivalSeenAt;
   private boolean mustClaim;
@@ -74,6 +75,7 @@ final class Rivalry {
 
   /** Returns the nanoseconds to pause after a commit that landed. */
   long won(long now) {
+    lockouts = 0;
     losses = 0;
     if (rivalSeen && now - rivalSeenAt > MEMORY) {
       rivalSeen = false;
@@ -112,8 +114,19 @@ final class Rivalry {
                 Math.scalb((double) unit, Math.min(losses - 1, MAX_LOSS_DOUBLINGS))));
   }
 
+  /**
+   * Notes a commit that a rival's transaction rejected. Such a commit never gets as far as losing,
+   * and the rival never hears of it, so the second in a row leads to a claim.
+   */
+  void lockedOut(long now) {
+    rivalSeen = true;
+    rivalSeenAt = now;
+    mustClaim |= ++lockouts > 1;
+  }
+
   /** Notes the head that a claim returned. */
   void claimed(Head head) {
+    lockouts = 0;
     mustClaim = false;
     // A short wait sees few of the rivals, so the count falls only slowly.
     rivals = Math.max((double) (head.token().turn() - 1 - turnAtLoss), 0.8 * rivals);

@@ -33,7 +33,7 @@ public final class Settlement {
 
   /** Returns the answer that a request id has so far. */
   public Optional<Marker> lookup(RecordKey key, String requestId, Deadline deadline) {
-    Set<String> ids = Set.of(Request.of(key, requestId, Optional.empty()).id());
+    Set<String> ids = Set.of(Request.checkId(key, requestId));
     committer.checkRead(key);
     return timing
         .retry(
@@ -62,18 +62,23 @@ public final class Settlement {
   public List<Marker> settle(
       Object subject, String text, Predicate<List<RecordKey>> owns, Deadline deadline) {
     Ticket ticket = Ticket.open(subject, text);
-    List<RecordKey> keys = ticket.results().stream().map(Marker::key).toList();
-    if (!keys.contains(ticket.witness().key()) || !owns.test(keys)) {
+    List<RecordKey> keys = ticket.keys();
+    if (!owns.test(keys)) {
       throw new InvalidInputException(
           subject + ": the ticket is for " + Write.name(keys) + "; settle it where it was made",
           null);
     }
     Request request = ticket.request();
     if (request == null) {
-      return landed(ticket.witness(), text, deadline) ? ticket.results() : List.of();
+      return landed(ticket.witness(), keys.get(0), text, deadline) ? ticket.results() : List.of();
     }
-    List<Marker> markers =
-        keys.stream().flatMap(key -> settle(key, request.id(), deadline).stream()).toList();
+    Supplier<List<Marker>> lookup =
+        () -> keys.stream().flatMap(key -> lookup(key, request.id(), deadline).stream()).toList();
+    List<Marker> markers = lookup.get();
+    if (markers.size() < keys.size()) {
+      fence(keys.get(0), deadline);
+      markers = lookup.get();
+    }
     return request.wasAnsweredBy(markers, keys.size()) ? markers : List.of();
   }
 
@@ -90,13 +95,14 @@ public final class Settlement {
         : new Fate.Unchanged<>();
   }
 
-  private boolean landed(Witness witness, String ticket, Deadline deadline) {
+  /** A commit is conditional on all its records, so a fence on the {@code first} stops it. */
+  private boolean landed(Witness witness, RecordKey first, String ticket, Deadline deadline) {
     RecordKey key = witness.key();
     committer.checkRead(key);
     if (timing.retry(key, deadline, timeout -> store.head(key, timeout)).latest()
         < witness.number()) {
       // A read cannot show that a request in flight will never land.
-      fence(key, deadline);
+      fence(first, deadline);
     }
     Head head = timing.retry(key, deadline, timeout -> store.head(key, timeout));
     Supplier<Optional<Witness.Testimony>> ask =

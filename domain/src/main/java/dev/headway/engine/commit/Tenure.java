@@ -10,9 +10,11 @@ import dev.headway.port.RecordKey;
 import dev.headway.scheduling.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A lane's hold on its records: the lease of their tracks, and what it learns of their heads. */
@@ -103,18 +105,35 @@ final class Tenure {
         toRead.add(track);
       }
     }
-    read(toRead, timeout);
+    List<RequiredIndexes.OfType> lists =
+        workshop.requiredIndexes().unread(keys).stream()
+            .filter(RequiredIndexes.OfType::startReading)
+            .toList();
+    try {
+      read(toRead, lists, timeout);
+    } finally {
+      lists.forEach(RequiredIndexes.OfType::endReading);
+    }
     return asked || !toRead.isEmpty();
   }
 
-  void read(List<Track> toRead, Duration timeout) {
-    if (!toRead.isEmpty()) {
-      List<Head> heads =
-          workshop.store().heads(toRead.stream().map(track -> track.key).toList(), timeout);
-      for (int i = 0; i < heads.size(); i++) {
-        toRead.get(i).observe(heads.get(i), scheduler.nanoTime());
-      }
+  /** Reads the heads of these tracks and of these lists, in one request. */
+  void read(List<Track> toRead, List<RequiredIndexes.OfType> lists, Duration timeout) {
+    if (toRead.isEmpty() && lists.isEmpty()) {
+      return;
     }
+    List<RecordKey> wanted =
+        Stream.concat(toRead.stream().map(track -> track.key), lists.stream().map(list -> list.key))
+            .toList();
+    Iterator<Head> heads = workshop.store().heads(wanted, timeout).iterator();
+    toRead.forEach(track -> track.observe(heads.next(), scheduler.nanoTime()));
+    lists.forEach(list -> list.found(heads.next()));
+  }
+
+  /** Takes in a commit that met a transaction's lock, and returns whether to claim the records. */
+  boolean lockedOut(long now) {
+    tracks.forEach(track -> track.rivalry.lockedOut(now));
+    return tracks.stream().anyMatch(track -> track.rivalry.mustClaim());
   }
 
   /** Returns the shipments that must arrive before the batch may leave. */
@@ -159,11 +178,14 @@ final class Tenure {
           own,
           shipment,
           inherited -> backlog.ship(inherited, true, done.departedAt, yieldNanos));
-      backlog.prune(
-          track.key,
-          commit.base().floor(),
-          Math.min(commit.next().floor(), commit.base().latest() + 1));
+      if (track.key.kind() != RecordKey.Kind.CONVERSATION) {
+        backlog.prune(
+            track.key,
+            commit.base().floor(),
+            Math.min(commit.next().floor(), commit.base().latest() + 1));
+      }
       track.cacheWas(true);
+      track.committed(commit.next(), now);
       track.learn(done.heads().getOrDefault(track.key, commit.next()), now);
       opening = Math.max(opening, track.rivalry.won(now));
     }

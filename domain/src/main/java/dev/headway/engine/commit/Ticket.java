@@ -8,6 +8,7 @@ import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +30,7 @@ record Ticket(Witness witness, List<Marker> results, @Nullable Request request) 
                 seal(witness.key()).put("n", witness.number()).put("m", witness.message()).build())
             .put("r", new Value.ListOf(results.stream().map(Ticket::seal).toList()));
     if (request != null) {
-      content.put("f", request.fingerprint()).put("q", request.id());
+      content.put("f", request.fingerprint()).put("o", request.operation()).put("q", request.id());
     }
     return OpaqueText.seal(SCOPE, content.build());
   }
@@ -55,11 +56,40 @@ record Ticket(Witness witness, List<Marker> results, @Nullable Request request) 
                 Attributes.EMPTY));
       }
       Request request =
-          content.get("q") == null ? null : new Request(content.text("q"), content.text("f"));
-      return new Ticket(witness, results, request);
+          content.get("q") == null
+              ? null
+              : new Request(
+                  Request.checkId(subject, content.text("q")),
+                  content.text("f"),
+                  content.get("o") == null ? "" : content.text("o"));
+      Ticket ticket = new Ticket(witness, results, request);
+      if (!ticket.isSound()) {
+        throw new IllegalArgumentException("no write has such a ticket");
+      }
+      return ticket;
     } catch (IllegalArgumentException | ClassCastException e) {
-      throw new InvalidInputException(subject + ": the ticket is damaged: " + e.getMessage(), e);
+      throw new InvalidInputException(
+          subject
+              + ": the ticket is damaged ("
+              + e.getMessage()
+              + "), or is another kind of handle's; settle it where it was made",
+          e);
     }
+  }
+
+  /** Returns the write's records. */
+  List<RecordKey> keys() {
+    return results.stream().map(Marker::key).toList();
+  }
+
+  private boolean isSound() {
+    List<RecordKey> keys = keys();
+    return keys.size() <= Write.MAX_TRANSACTION_ITEMS
+        && Set.copyOf(keys).size() == keys.size()
+        && keys.contains(witness.key())
+        && witness.number() > 0
+        && witness.message() >= 0
+        && results.stream().allMatch(result -> result.version() >= 0);
   }
 
   private static Attributes seal(Marker result) {

@@ -4,10 +4,17 @@ import dev.headway.port.Head;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
+import java.time.Duration;
 
 /** What this instance knows of one record. Only the lane that leases it touches it. */
 final class Track {
   private static final int FOOTPRINT = 700;
+
+  /**
+   * A table can go back to a backup unnoticed, if that has the head that was last seen; but not
+   * this fast.
+   */
+  private static final long ITEMS_TRUSTED_NANOS = Duration.ofMinutes(1).toNanos();
 
   final RecordKey key;
   final Cargo cargo = new Cargo();
@@ -42,6 +49,9 @@ final class Track {
 
   /** Starts a lease. */
   void resume(long now) {
+    if (now - learnedAt > ITEMS_TRUSTED_NANOS) {
+      cargo.clear();
+    }
     cached = !known || now - learnedAt > rivalry.cycle();
     known &= !cached || odds.trusts(instanceOdds);
     if (cached) {
@@ -54,14 +64,26 @@ final class Track {
     known |= !head.exists();
   }
 
+  /**
+   * Takes in a head that was found in the store. Unless it shows the commit that was last seen, the
+   * table may have gone back to a backup, which lacks items that were known to exist.
+   */
   void learn(Head current, long now) {
+    if (!current.shows(head.token().commitId())) {
+      cargo.clear();
+    }
+    committed(current, now);
+  }
+
+  /** Takes in the head that this instance's commit left. */
+  void committed(Head current, long now) {
     head = current;
     known = true;
     cached = false;
     learnedAt = now;
   }
 
-  /** Like {@link #learn} for a head that was found in the store, and so tests the cached one. */
+  /** Like {@link #learn} for a head that tests the cached one. */
   void observe(Head current, long now) {
     cacheWas(current.token().equals(head.token()));
     learn(current, now);

@@ -7,7 +7,6 @@ import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredVersion;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The first version that a commit adds to a record. Its owner tells whether the commit landed.
@@ -31,8 +30,7 @@ record Witness(RecordKey key, long number, String commitId, long message) {
       return Testimony.LOST;
     }
     // A commit may have pruned its own first version.
-    if (Stream.concat(Stream.ofNullable(head.newest()), head.carried().stream())
-        .anyMatch(version -> version.commitId().equals(commitId))) {
+    if (head.shows(commitId)) {
       return Testimony.LANDED;
     }
     return head.version(number)

@@ -5,7 +5,13 @@ import dev.headway.engine.time.Timing;
 import dev.headway.port.VersionStore;
 
 /** What all the lanes of one instance share. */
-record Workshop(Ports ports, Timing timing, Tracks tracks, Backlog backlog, Functions functions) {
+record Workshop(
+    Ports ports,
+    Timing timing,
+    Tracks tracks,
+    Backlog backlog,
+    Functions functions,
+    RequiredIndexes requiredIndexes) {
   VersionStore store() {
     return ports.versions();
   }

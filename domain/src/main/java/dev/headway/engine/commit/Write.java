@@ -6,6 +6,7 @@ import dev.headway.errors.InvalidInputException;
 import dev.headway.port.RecordKey;
 import dev.headway.records.WriteOptions;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,14 +23,23 @@ public record Write<R>(
   /** DynamoDB's limit on the items of a transaction. */
   public static final int MAX_TRANSACTION_ITEMS = 100;
 
-  /** Returns the write with the request id and the timeout of {@code options}. */
+  /**
+   * Returns the write with the request id and the timeout of {@code options}.
+   *
+   * @param operation tells this kind of call from others under the same request id. It is stored
+   */
   public static <R> Write<R> of(
-      List<RecordKey> keys, Change<R> change, WriteOptions options, Timing timing) {
+      List<RecordKey> keys,
+      Supplier<String> operation,
+      Change<R> change,
+      WriteOptions options,
+      Timing timing) {
     String id = options.getRequestId().orElse(null);
     if (id == null && options.getFingerprint().isPresent()) {
       throw new InvalidInputException(name(keys) + ": a fingerprint needs a request id", null);
     }
-    Request request = id == null ? null : Request.of(name(keys), id, options.getFingerprint());
+    Request request =
+        id == null ? null : Request.of(name(keys), id, options.getFingerprint(), operation.get());
     return new Write<>(keys, change, request, deadline(options, timing));
   }
 

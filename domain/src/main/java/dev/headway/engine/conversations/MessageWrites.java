@@ -8,12 +8,12 @@ import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.engine.commit.Change;
 import dev.headway.engine.commit.Draft;
 import dev.headway.engine.commit.Functions;
+import dev.headway.engine.commit.Request;
 import dev.headway.engine.commit.Verdict;
 import dev.headway.engine.commit.Write;
 import dev.headway.engine.time.Deadline;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
-import dev.headway.errors.RequestIdException;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredMessage;
@@ -25,6 +25,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,9 @@ record MessageWrites<M>(Owner owner, CheckedCodec<M> codec, Previews<M> previews
     CheckedCodec.Encoded<M> encoded = codec.encode(key, message, null);
     return write(
         key,
+        "post",
         options,
+        replayed -> true,
         drafts -> {
           Draft draft = drafts.get(0);
           Summary summary = Summaries.changed(key, owner.visible(draft), changes);
@@ -108,7 +111,9 @@ record MessageWrites<M>(Owner owner, CheckedCodec<M> codec, Previews<M> previews
     Deadline deadline = Write.deadline(options, owner.engine().timing());
     return write(
         key,
+        "edit " + number,
         options,
+        replayed -> replayed.number() == number && replayed.revision() > 1,
         drafts -> {
           Summary summary = owner.visible(drafts.get(0));
           if (number < 1 || number > summary.messages()) {
@@ -123,7 +128,16 @@ record MessageWrites<M>(Owner owner, CheckedCodec<M> codec, Previews<M> previews
         });
   }
 
-  private Write<Posted<M>> write(RecordKey key, WriteOptions options, Change<Posted<M>> change) {
+  /**
+   * A marker of format 1 does not name its kind of call, so its message must be one that {@code
+   * fits}.
+   */
+  private Write<Posted<M>> write(
+      RecordKey key,
+      String operation,
+      WriteOptions options,
+      Predicate<StoredMessage> fits,
+      Change<Posted<M>> change) {
     if (options.getExpectedVersion().isPresent() || !options.getNote().equals(Note.NONE)) {
       throw new InvalidInputException(
           key
@@ -132,16 +146,16 @@ record MessageWrites<M>(Owner owner, CheckedCodec<M> codec, Previews<M> previews
     }
     return owner.write(
         List.of(key),
+        operation,
         options,
         change,
-        (markers, deadline) -> {
-          long number = markers.get(0).version();
-          if (number == 0 || markers.get(0).answer() != Marker.Answer.APPLIED) {
-            throw new RequestIdException(
-                key + ": the request id was used for an artifact; use a new id", null);
-          }
-          return decode(new MessageSequence(owner, key).existing(number, deadline), true);
-        });
+        (markers, deadline) ->
+            Optional.of(markers.get(0))
+                .filter(marker -> marker.version() > 0 && marker.answer() == Marker.Answer.APPLIED)
+                .map(marker -> new MessageSequence(owner, key).existing(marker.version(), deadline))
+                .filter(fits)
+                .map(message -> decode(message, true))
+                .orElseThrow(() -> Request.usedOtherwise(key, markers.get(0).requestId())));
   }
 
   private Posted<M> decode(StoredMessage stored, boolean replay) {

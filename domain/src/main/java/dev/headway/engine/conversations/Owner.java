@@ -57,10 +57,18 @@ record Owner(Engine engine, String name, int adminShards) {
     return Digest.text(Attributes.builder(1).put("owner", name).build());
   }
 
-  /** Returns the effect that stores a summary, with its place in the list over all owners. */
+  /**
+   * Returns the effect that stores a summary, with its place in the list over all owners. An
+   * instance that does not declare that list takes its shards from the last repair.
+   */
   Effect step(
       RecordKey key, Summary summary, @Nullable Instant activity, @Nullable StoredMessage message) {
-    return new Effect.Step(placed(key, summary, adminShards), activity, message);
+    Value required = engine.requiredIndexes().of(key.kind(), key.type()).get().get(ADMIN_PARTITION);
+    int shards =
+        adminShards == 0 && required instanceof Value.Num count
+            ? count.value().intValue()
+            : adminShards;
+    return new Effect.Step(placed(key, summary, shards), activity, message, false);
   }
 
   /**
@@ -70,6 +78,7 @@ record Owner(Engine engine, String name, int adminShards) {
    */
   <R> Write<R> write(
       List<RecordKey> keys,
+      String operation,
       WriteOptions options,
       Change<R> decide,
       BiFunction<List<Marker>, Deadline, R> replay) {
@@ -90,7 +99,7 @@ record Owner(Engine engine, String name, int adminShards) {
             return replay.apply(markers, deadline);
           }
         };
-    return Write.of(keys, guarded, options, engine.timing());
+    return Write.of(keys, () -> operation, guarded, options, engine.timing());
   }
 
   /** Returns the summary in the shard that it is due; as it is, where the list is not declared. */

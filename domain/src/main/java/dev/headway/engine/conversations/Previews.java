@@ -30,6 +30,15 @@ record Previews<M>(ConversationOptions<M> options) {
     return summary.map(Summary.PREVIEW).get("text") instanceof Value.Text text ? text.value() : "";
   }
 
+  /** Returns whether the summary has text of that message. */
+  static boolean shows(Summary summary, long number) {
+    return isOf(summary, number) && !text(summary).isEmpty();
+  }
+
+  private static boolean isOf(Summary summary, long number) {
+    return Value.Num.of(number).equals(summary.map(Summary.PREVIEW).get("number"));
+  }
+
   /** Returns what the inbox would show of a message. */
   String of(RecordKey key, CheckedCodec.Encoded<M> message) {
     String text =
@@ -73,9 +82,7 @@ record Previews<M>(ConversationOptions<M> options) {
 
   /** Follows an edit or an erase of the message that is shown. */
   Summary revised(Summary summary, StoredMessage message, String text) {
-    return Value.Num.of(message.number()).equals(summary.map(Summary.PREVIEW).get("number"))
-        ? show(summary, message, text)
-        : summary;
+    return isOf(summary, message.number()) ? show(summary, message, text) : summary;
   }
 
   private static Summary show(Summary summary, StoredMessage message, String text) {

@@ -10,6 +10,7 @@ import dev.headway.engine.commit.Verdict;
 import dev.headway.engine.paging.Pager;
 import dev.headway.engine.records.RecordType;
 import dev.headway.engine.time.Deadline;
+import dev.headway.errors.InvalidInputException;
 import dev.headway.paging.Listing;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
@@ -47,6 +48,7 @@ record StoredArtifacts<D>(Owner owner, RecordKey conversation, RecordType<D> typ
         .run(
             owner.write(
                 List.of(conversation, conversation.artifact(name)),
+                "artifact",
                 options,
                 both,
                 (markers, deadline) -> artifact.replay(markers.subList(1, 2), deadline)));
@@ -79,7 +81,7 @@ record StoredArtifacts<D>(Owner owner, RecordKey conversation, RecordType<D> typ
       protected Slice<Version<D>, Attributes> read(
           @Nullable Attributes position, int limit, Deadline deadline) {
         owner.head(conversation, deadline);
-        String after = position == null ? null : position.text("after");
+        String after = position == null ? null : name(position);
         return engine
             .request(
                 conversation,
@@ -89,5 +91,13 @@ record StoredArtifacts<D>(Owner owner, RecordKey conversation, RecordType<D> typ
             .map(type::decode, name -> Attributes.builder(1).put("after", name).build());
       }
     };
+  }
+
+  private String name(Attributes position) {
+    try {
+      return conversation.artifact(position.text("after")).name();
+    } catch (InvalidInputException e) {
+      throw new IllegalArgumentException("it names no artifact", e);
+    }
   }
 }

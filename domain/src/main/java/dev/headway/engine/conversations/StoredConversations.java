@@ -22,6 +22,7 @@ import dev.headway.port.Names;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Summary;
 import dev.headway.state.Codec;
+import dev.headway.state.Value;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -86,6 +87,12 @@ public final class StoredConversations<M> implements Conversations<M> {
   }
 
   private ScanReport scan(ScanOptions scan, boolean repair) {
+    if (repair && shards > 0) {
+      engine
+          .requiredIndexes()
+          .of(RecordKey.Kind.CONVERSATION, RecordKey.CONVERSATION_TYPE)
+          .change(engine, list -> list.with(Owner.ADMIN_PARTITION, Value.Num.of(shards)));
+    }
     return new Scan(
             engine,
             RecordKey.Kind.CONVERSATION,
@@ -93,7 +100,15 @@ public final class StoredConversations<M> implements Conversations<M> {
             repair ? "repair" : "verify",
             scan)
         .run(
-            (key, head, pace) -> {
+            (key, head, rate) -> {
+              if (!head.exists()) {
+                return List.of(
+                    new Finding(
+                        key.id(),
+                        Finding.Problem.ORPHANED,
+                        "its messages have no head; restore that from a backup",
+                        false));
+              }
               Summary summary = new Summary(head.state());
               return summary.isVisibleTo(summary.owner()) && !summary.owner().isEmpty()
                   ? Stream.concat(
@@ -145,7 +160,7 @@ public final class StoredConversations<M> implements Conversations<M> {
           Change.of(
               draft -> {
                 Summary current = new Summary(requireNonNull(draft.current()).state());
-                return new Effect.Step(Owner.placed(key, current, shards), null, null);
+                return new Effect.Step(Owner.placed(key, current, shards), null, null, false);
               }),
           engine.timing().deadline());
     }

@@ -12,7 +12,6 @@ import dev.headway.engine.commit.Change;
 import dev.headway.engine.commit.Draft;
 import dev.headway.engine.commit.Effect;
 import dev.headway.engine.commit.Engine;
-import dev.headway.engine.commit.Settlement;
 import dev.headway.engine.commit.Verdict;
 import dev.headway.engine.indexes.Indexing;
 import dev.headway.engine.paging.Span;
@@ -21,11 +20,10 @@ import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.TimeLimits;
 import dev.headway.engine.time.Timing;
 import dev.headway.errors.AlreadyExistsException;
+import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.paging.Listing;
 import dev.headway.port.ConversationIndex;
-import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
-import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
 import dev.headway.port.Timestamps;
 import dev.headway.records.Fate;
@@ -48,6 +46,8 @@ final class StoredInbox<M> implements Inbox<M> {
   private final Engine engine;
   private final ConversationIndex index;
   private final MessageWrites<M> messages;
+  private final InboxTickets tickets;
+  private final Erasure erasure;
   private final Duration maxSkew;
 
   StoredInbox(Owner owner, CheckedCodec<M> codec, ConversationOptions<M> options) {
@@ -55,6 +55,8 @@ final class StoredInbox<M> implements Inbox<M> {
     this.engine = owner.engine();
     this.index = engine.ports().conversations();
     this.messages = new MessageWrites<>(owner, codec, new Previews<>(options));
+    this.tickets = new InboxTickets(owner);
+    this.erasure = new Erasure(owner);
     this.maxSkew = options.maxSkew();
   }
 
@@ -87,7 +89,11 @@ final class StoredInbox<M> implements Inbox<M> {
             return true;
           }
         };
-    return engine.run(key, start, deadline());
+    try {
+      return engine.run(key, start, deadline());
+    } catch (OutcomeUnknownException e) {
+      throw new OutcomeUnknownException(e.getMessage(), tickets.ofStart(e.ticket()), e.getCause());
+    }
   }
 
   @Override
@@ -127,44 +133,19 @@ final class StoredInbox<M> implements Inbox<M> {
 
   @Override
   public void erase(String id) {
-    RecordKey key = RecordKey.conversation(id);
-    Summary erased =
-        Summaries.withStatus(
-            new Summary(Attributes.builder(1).put(Summary.OWNER, owner.erasedName()).build()),
-            Summary.Status.DELETED);
-    engine.run(
-        key,
-        Change.of(
-            draft -> {
-              StoredVersion current = draft.current();
-              if (current == null || !owner.owns(new Summary(current.state()))) {
-                throw owner.notFound(key);
-              }
-              return owner.step(key, erased, null, null);
-            }),
-        deadline());
-    // Messages and artifacts commit with the head, so none can arrive late.
-    Timing.finish(
-        key,
-        "",
-        () -> {
-          boolean done;
-          do {
-            done = engine.request(key, deadline(), timeout -> index.purge(key, timeout));
-          } while (!done);
-        });
+    erasure.conversation(RecordKey.conversation(id));
   }
 
   @Override
   public void touch(String id) {
-    touch(id, engine.timing().now());
+    touch(id, engine.time(RecordKey.conversation(id), deadline()));
   }
 
   @Override
   public void touch(String id, Instant time) {
     RecordKey key = RecordKey.conversation(id);
     engine.committer().checkRead(key);
-    TimeLimits.checkSkew(key, time, engine.timing().clock().instant(), maxSkew);
+    TimeLimits.checkSkew(key, time, engine.time(key, deadline()), maxSkew);
     Instant at =
         (time.isBefore(Timestamps.MIN) ? Timestamps.MIN : time).truncatedTo(ChronoUnit.MILLIS);
     if (!Timing.repeatable(
@@ -201,7 +182,10 @@ final class StoredInbox<M> implements Inbox<M> {
 
   @Override
   public void eraseMessage(String id, long number) {
-    engine.committer().run(messages.erase(RecordKey.conversation(id), number));
+    RecordKey key = RecordKey.conversation(id);
+    Deadline deadline = deadline();
+    engine.committer().run(messages.erase(key, number));
+    erasure.awaitPreview(key, number, deadline);
   }
 
   @Override
@@ -220,7 +204,10 @@ final class StoredInbox<M> implements Inbox<M> {
   public <D> Artifacts<D> artifacts(String id, Codec<D> codec) {
     RecordType<D> type =
         new RecordType<>(
-            engine, codec, new Indexing(engine.store()::reserves), RecordOptions.defaults());
+            engine,
+            codec,
+            new Indexing(engine.store()::reserves, () -> Attributes.EMPTY),
+            RecordOptions.defaults());
     return new StoredArtifacts<>(owner, RecordKey.conversation(id), type);
   }
 
@@ -236,23 +223,7 @@ final class StoredInbox<M> implements Inbox<M> {
 
   @Override
   public Fate<Long> settle(String ticket) {
-    Deadline deadline = deadline();
-    List<Marker> markers =
-        engine
-            .settlement()
-            .settle("the inbox", ticket, keys -> mayAsk(keys.get(0), deadline), deadline);
-    return Settlement.fate(markers, () -> markers.get(markers.size() - 1).version());
-  }
-
-  private boolean mayAsk(RecordKey key, Deadline deadline) {
-    if (key.kind() != RecordKey.Kind.CONVERSATION) {
-      return false;
-    }
-    StoredVersion newest = engine.head(key, deadline).newest();
-    if (newest != null && !owner.owns(new Summary(newest.state()))) {
-      throw owner.notFound(key);
-    }
-    return true;
+    return tickets.settle(ticket);
   }
 
   private Listing<Conversation> list(Summary.Status status, String name) {

@@ -1,24 +1,23 @@
 package dev.headway.engine.indexes;
 
 import dev.headway.checks.Finding;
-import dev.headway.checks.IndexUpkeep;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
+import dev.headway.engine.checks.ReadRate;
 import dev.headway.engine.checks.Scan;
-import dev.headway.engine.commit.Change;
-import dev.headway.engine.commit.Draft;
-import dev.headway.engine.commit.Effect;
 import dev.headway.engine.commit.Engine;
+import dev.headway.engine.commit.RequiredIndexes;
+import dev.headway.errors.NotFoundException;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
+import dev.headway.port.Head;
 import dev.headway.port.IndexEntry;
 import dev.headway.port.IndexRange;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +35,15 @@ public record IndexedType(
     RecordKey.Kind kind,
     String type,
     Indexing indexing,
-    Function<StoredVersion, Instant> timeOf)
-    implements IndexUpkeep {
+    Function<StoredVersion, Instant> timeOf) {
+  /** How one kind of head is compared with what its indexes should show. */
+  public interface Check {
+    /** Returns whether the head needs a repair. It counts what it reads in {@code rate}. */
+    boolean isStale(RecordKey key, Head head, ReadRate rate);
+
+    /** Puts the head right. */
+    void repair(RecordKey key);
+  }
 
   /**
    * Returns one partition of an index, with each record as {@code item} makes it and {@code id}
@@ -56,26 +62,22 @@ public record IndexedType(
     return new StoredQuery<>(this, derivation, all, item, id);
   }
 
-  @Override
-  public ScanReport verifyIndexes(ScanOptions options) {
-    return scan(options, false);
-  }
-
-  @Override
-  public ScanReport repairIndexes(ScanOptions options) {
-    return scan(options, true);
-  }
-
-  private ScanReport scan(ScanOptions options, boolean repair) {
+  /**
+   * Checks every head of the type. A repair first makes the declared indexes required, so that a
+   * process which starts during it cannot undo it.
+   */
+  public ScanReport scan(ScanOptions options, boolean repair, Check check) {
+    if (repair && !indexing.isEmpty()) {
+      required().change(engine, indexing::addDeclared);
+    }
     return new Scan(engine, kind, type, repair ? "repair" : "verify", options)
         .run(
-            (key, head, pace) -> {
-              if (Set.copyOf(due(head.live().orElse(null), head.indexed()))
-                  .equals(Set.copyOf(head.indexed()))) {
+            (key, head, rate) -> {
+              if (!check.isStale(key, head, rate)) {
                 return List.of();
               }
               if (repair) {
-                engine.run(key, Change.of(this::reindex), engine.timing().deadline());
+                check.repair(key);
               }
               return List.of(
                   new Finding(
@@ -86,16 +88,42 @@ public record IndexedType(
             });
   }
 
-  /** It always writes: other code may have changed a key that the cached head shows as right. */
-  private Effect reindex(Draft draft) {
-    StoredVersion newest = draft.current();
-    List<IndexEntry> due = due(draft.live(), draft.indexed());
-    return newest == null ? new Effect.Keep() : new Effect.Replace(newest, due);
+  /** Stops requiring an index. */
+  public void release(String name) {
+    required()
+        .change(
+            engine,
+            list -> {
+              if (list.get(name) == null) {
+                throw new NotFoundException(
+                    type
+                        + ": index "
+                        + name
+                        + " is not required; the required ones are "
+                        + list.toMap().keySet(),
+                    null);
+              }
+              return list.with(name, null);
+            });
   }
 
-  private List<IndexEntry> due(@Nullable StoredVersion live, List<IndexEntry> stored) {
-    return live == null
+  /** Returns the indexes that the type's writers must keep. */
+  public RequiredIndexes.OfType required() {
+    return engine.requiredIndexes().of(kind, type);
+  }
+
+  /**
+   * Returns the index keys that a head should have, given its newest version and those that it has.
+   */
+  public List<IndexEntry> due(@Nullable StoredVersion newest, List<IndexEntry> stored) {
+    return newest == null || newest.life() != StoredVersion.Life.LIVE
         ? List.of()
-        : indexing.entries(live.key(), live.state(), timeOf.apply(live), stored);
+        : indexing.derive(newest.key(), newest.state(), timeOf.apply(newest), stored);
+  }
+
+  /** Returns whether a head's newest version is to be shown. Only a timeline's expires. */
+  public boolean isShown(StoredVersion newest) {
+    return newest.life() == StoredVersion.Life.LIVE
+        && !(kind == RecordKey.Kind.TIMELINE && engine.timing().hasExpired(newest.expiresAt()));
   }
 }

@@ -2,19 +2,24 @@ package dev.headway.engine.indexes;
 
 import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.LayoutMismatchException;
 import dev.headway.indexes.Index;
 import dev.headway.port.IndexEntry;
 import dev.headway.port.IndexRef;
 import dev.headway.port.RecordKey;
 import dev.headway.state.Attributes;
 import dev.headway.state.Utf8;
+import dev.headway.state.Value;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -26,11 +31,17 @@ public final class Indexing {
   private static final int MAX_INDEXES = 19;
 
   private final Predicate<String> reserved;
+  private final Supplier<Attributes> required;
   private volatile Map<String, Derivation<?>> byName = Map.of();
 
-  /** Starts with no index, on a store that keeps the {@code reserved} attribute names to itself. */
-  public Indexing(Predicate<String> reserved) {
+  /**
+   * Starts with no index, on a store that keeps the {@code reserved} attribute names to itself.
+   *
+   * @param required gives the indexes that every writer must keep, by name
+   */
+  public Indexing(Predicate<String> reserved, Supplier<Attributes> required) {
     this.reserved = reserved;
+    this.required = required;
   }
 
   /** Adds an index, in place of any earlier one of that name. */
@@ -73,13 +84,51 @@ public final class Indexing {
   }
 
   /**
+   * Like {@link #derive}, for a write of that state, which is refused if it would miss a required
+   * index.
+   */
+  public List<IndexEntry> entries(
+      RecordKey key, Attributes state, Instant time, List<IndexEntry> before) {
+    checkComplete(key);
+    return derive(key, state, time, before);
+  }
+
+  /** Throws {@link LayoutMismatchException} unless every required index is declared. */
+  public void checkComplete(RecordKey key) {
+    required
+        .get()
+        .forEach(
+            (name, shards) -> {
+              if (!byName.containsKey(name)) {
+                throw new LayoutMismatchException(
+                    key
+                        + ": the type has index "
+                        + name
+                        + ", which this instance does not declare, so nothing was written; add it to the handle's options, or end it with releaseIndex",
+                    null);
+              }
+            });
+  }
+
+  /** Returns the list of required indexes with the declared ones added. */
+  Attributes addDeclared(Attributes list) {
+    Map<String, Value> all = new HashMap<>(list.toMap());
+    byName.forEach((name, each) -> all.put(name, Value.Num.of(each.index().shards())));
+    return Attributes.of(all);
+  }
+
+  /** Returns the declarations. */
+  Collection<Derivation<?>> declarations() {
+    return byName.values();
+  }
+
+  /**
    * Returns the index keys of a state that was written at that time.
    *
    * @param before the head's keys so far. Those of an index that only a newer deployment declares
    *     stay
    */
-  public List<IndexEntry> entries(
-      RecordKey key, Attributes state, Instant time, List<IndexEntry> before) {
+  List<IndexEntry> derive(RecordKey key, Attributes state, Instant time, List<IndexEntry> before) {
     Map<String, Derivation<?>> declared = byName;
     if (declared.isEmpty()) {
       return before;

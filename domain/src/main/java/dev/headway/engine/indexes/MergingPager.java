@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Merges the shards of an index into one list behind one cursor. A record that is moving can show
- * up twice in an index, and is shown once on a page.
+ * up twice in an index, and is shown once in a page or a stream.
  *
  * @param <E> an item
  */
@@ -54,6 +54,9 @@ public abstract class MergingPager<E> extends Pager<E> {
   @Override
   protected Slice<E, Attributes> read(@Nullable Attributes position, int limit, Deadline deadline) {
     Map<String, Value> positions = new HashMap<>(position == null ? Map.of() : position.toMap());
+    if (position != null) {
+      check(position);
+    }
     List<Integer> open =
         IntStream.range(0, shards)
             .filter(shard -> !ENDED.equals(positions.get("" + shard)))
@@ -71,7 +74,12 @@ public abstract class MergingPager<E> extends Pager<E> {
               Attributes after = (Attributes) positions.get("" + shard);
               return new Feed(
                   shard,
-                  engine.request(scope(), deadline, timeout -> query(shard, after, each, timeout)));
+                  resuming(
+                      scope(),
+                      after,
+                      () ->
+                          engine.request(
+                              scope(), deadline, timeout -> query(shard, after, each, timeout))));
             });
     Comparator<Feed> order =
         Comparator.comparing(
@@ -93,6 +101,17 @@ public abstract class MergingPager<E> extends Pager<E> {
         .forEach(feed -> positions.put("" + feed.shard, feed.resume == null ? ENDED : feed.resume));
     boolean ended = feeds.stream().allMatch(feed -> feed.hits.isEmpty() && feed.resume == null);
     return new Slice<>(resolve(merged, deadline), ended ? null : Attributes.of(positions));
+  }
+
+  private void check(Attributes position) {
+    long known =
+        IntStream.range(0, shards)
+            .mapToObj(shard -> position.get("" + shard))
+            .filter(value -> value instanceof Attributes || ENDED.equals(value))
+            .count();
+    if (known != position.size()) {
+      throw new IllegalArgumentException("it holds something else than the shards' positions");
+    }
   }
 
   private static final class Feed {

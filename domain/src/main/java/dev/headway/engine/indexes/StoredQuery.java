@@ -116,7 +116,7 @@ final class StoredQuery<E> extends MergingPager<E> implements IndexQuery<E> {
     for (IndexHit hit : ours) {
       StoredVersion newest =
           whole.test(hit) ? hit.newest() : heads.getOrDefault(hit.key(), Head.NONE).newest();
-      if (newest != null && newest.life() == StoredVersion.Life.LIVE && belongsHere(newest)) {
+      if (newest != null && type.isShown(newest) && belongsHere(newest)) {
         items.add(item.apply(newest));
       }
     }

@@ -8,16 +8,19 @@ import dev.headway.paging.Listing;
 import dev.headway.paging.Page;
 import dev.headway.port.Slice;
 import dev.headway.state.Attributes;
+import java.time.DateTimeException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.Spliterators;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -45,9 +48,12 @@ public abstract class Pager<T> implements Listing<T> {
   protected abstract Slice<T, Attributes> read(
       @Nullable Attributes position, int limit, Deadline deadline);
 
-  /** Returns what an item must not share with another on its page. */
-  protected Object identity(T item) {
-    return new Object();
+  /**
+   * Returns what an item must not share with another in its page or stream; null if none can come
+   * twice.
+   */
+  protected @Nullable Object identity(T item) {
+    return null;
   }
 
   @Override
@@ -58,20 +64,30 @@ public abstract class Pager<T> implements Listing<T> {
     }
     Attributes position = cursor == null || cursor.isEmpty() ? null : open(scope(), cursor);
     Deadline deadline = timing.deadline();
-    Map<Object, T> items = new LinkedHashMap<>();
+    List<T> items = new ArrayList<>();
+    Predicate<T> isNew = firstSightings();
     do {
-      Slice<T, Attributes> slice = read(position, size - items.size(), deadline);
-      slice.items().forEach(item -> items.putIfAbsent(identity(item), item));
+      Attributes at = position;
+      Slice<T, Attributes> slice =
+          resuming(scope(), at, () -> read(at, size - items.size(), deadline));
+      slice.items().stream().filter(isNew).forEach(items::add);
       position = slice.resume();
     } while (position != null && items.size() < size);
-    return new Page<>(
-        List.copyOf(items.values()),
-        Optional.ofNullable(position).map(at -> OpaqueText.seal(scope(), at)));
+    return new Page<>(items, Optional.ofNullable(position).map(at -> OpaqueText.seal(scope(), at)));
   }
 
   @Override
   public Stream<T> stream() {
     return StreamSupport.stream(new Reader(), false);
+  }
+
+  /** Returns the items of every slice from a null position on, read as they are consumed. */
+  public static <E, P> Stream<E> all(Function<@Nullable P, Slice<E, P>> read) {
+    return Stream.iterate(
+            Optional.of(read.apply(null)),
+            Optional::isPresent,
+            slice -> slice.map(Slice::resume).map(read))
+        .flatMap(slice -> slice.orElseThrow().items().stream());
   }
 
   /** Refuses a range whose ends are the wrong way round. */
@@ -93,13 +109,36 @@ public abstract class Pager<T> implements Listing<T> {
     try {
       return OpaqueText.open(scope, cursor);
     } catch (IllegalArgumentException e) {
-      throw new InvalidCursorException(
-          scope + ": the cursor is damaged or belongs to another list; start from the first page",
-          e);
+      throw invalidCursor(scope, e);
     }
   }
 
+  /** Reads from a position. A cursor is not signed, so that may hold anything. */
+  public static <S> S resuming(String scope, @Nullable Attributes position, Supplier<S> read) {
+    try {
+      return read.get();
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw position == null ? e : invalidCursor(scope, e);
+    }
+  }
+
+  private static InvalidCursorException invalidCursor(String scope, RuntimeException cause) {
+    return new InvalidCursorException(
+        scope + ": the cursor is damaged or belongs to another list; start from the first page",
+        cause);
+  }
+
+  /** Returns a test that passes each item once. */
+  private Predicate<T> firstSightings() {
+    Set<Object> seen = new HashSet<>();
+    return item -> {
+      Object identity = identity(item);
+      return identity == null || seen.add(identity);
+    };
+  }
+
   private final class Reader extends Spliterators.AbstractSpliterator<T> {
+    private final Predicate<T> isNew = firstSightings();
     private Iterator<T> items = Collections.emptyIterator();
     private @Nullable Attributes position;
     private boolean started;
@@ -117,8 +156,7 @@ public abstract class Pager<T> implements Listing<T> {
         Slice<T, Attributes> slice =
             read(position, started ? MAX_PAGE_SIZE : FIRST_STREAM_SLICE, timing.deadline());
         started = true;
-        Set<Object> seen = new HashSet<>();
-        items = slice.items().stream().filter(item -> seen.add(identity(item))).iterator();
+        items = slice.items().stream().filter(isNew).iterator();
         position = slice.resume();
       }
       action.accept(items.next());

@@ -51,6 +51,11 @@ public abstract class Sequence<E> {
     return List.of();
   }
 
+  /** Returns which to show of the head's copy and the item. */
+  protected E choose(E held, E item) {
+    return item;
+  }
+
   /** Returns whether an item is still shown. */
   protected boolean isKept(Head head, E item) {
     return true;
@@ -101,8 +106,8 @@ public abstract class Sequence<E> {
       Span covered = slice.resume() == null ? asked : asked.before(slice.resume());
       NavigableMap<Long, E> known = new TreeMap<>();
       onHead(head).forEach(item -> known.put(number(item), item));
-      // An item outranks the head, whose attributes other code can change.
-      slice.items().forEach(item -> known.put(number(item), item));
+
+      slice.items().forEach(item -> known.merge(number(item), item, this::choose));
       for (E item : covered.select(known)) {
         Span gap = rest.before(number(item));
         if (found.size() == limit || !(gap.isEmpty() || mayLack(head, gap, deadline))) {

@@ -1,7 +1,11 @@
 package dev.headway.engine.records;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.checks.Finding;
+import dev.headway.engine.checks.ReadRate;
 import dev.headway.engine.commit.Engine;
+import dev.headway.engine.indexes.IndexedType;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.time.Batches;
 import dev.headway.engine.time.Patience;
@@ -14,9 +18,10 @@ import dev.headway.port.VersionStore;
 import dev.headway.state.Delta;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 
 /** One check of one record's items against its head, safe beside its writers. */
 final class Audit {
@@ -27,29 +32,35 @@ final class Audit {
   private final RecordKey key;
   private final Head head;
   private final boolean mend;
-  private final IntConsumer pace;
+  private final ReadRate rate;
+  private final TimeMending times;
   private final Sweeper sweeper;
   private final VersionSequence versions;
   private final List<Finding> findings = new ArrayList<>();
   private long expected;
   private long gaps;
+  private long overwritten;
+  private long firstOverwritten;
 
-  private Audit(Engine engine, RecordKey key, Head head, boolean mend, IntConsumer pace) {
-    this.engine = engine;
+  private Audit(IndexedType type, RecordKey key, Head head, boolean mend, ReadRate rate) {
+    this.engine = type.engine();
+    this.times = new TimeMending(type, key, rate);
     this.key = key;
     this.head = head;
     this.mend = mend;
-    this.pace = pace;
+    this.rate = rate;
     this.sweeper = new Sweeper(engine, key);
     this.versions = new VersionSequence(engine, key);
   }
 
   static List<Finding> run(
-      Engine engine, RecordKey key, Head head, boolean mend, IntConsumer pace) {
-    Audit audit = new Audit(engine, key, head, mend, pace);
+      IndexedType type, RecordKey key, Head head, boolean mend, ReadRate rate) {
+    Audit audit = new Audit(type, key, head, mend, rate);
     audit.checkUnwritten();
     audit.checkNumbers();
+    audit.checkTimes();
     audit.checkLeftovers();
+    audit.checkOrphans();
     return audit.findings;
   }
 
@@ -64,7 +75,8 @@ final class Audit {
             batch ->
                 unwritten.addAll(
                     sweeper.request(timeout -> engine.store().missing(batch, timeout))));
-    pace.accept(onHead.size());
+    rate.count(
+        onHead.size(), onHead.stream().mapToDouble(entry -> ReadRate.units(entry.content())).sum());
     if (!unwritten.isEmpty()) {
       restore(
           unwritten,
@@ -88,6 +100,15 @@ final class Audit {
         restore(List.of(newest), Finding.Problem.GAP, "version " + head.latest() + " has no item");
       }
     }
+    if (overwritten > 0) {
+      note(
+          Finding.Problem.OVERWRITTEN,
+          overwritten
+              + " version items, from "
+              + firstOverwritten
+              + " on, lack their stamp or have another's",
+          false);
+    }
     if (gaps > MAX_GAPS) {
       note(Finding.Problem.GAP, (gaps - MAX_GAPS) + " more gaps", false);
     }
@@ -96,12 +117,66 @@ final class Audit {
   private void check(StoredVersion item) {
     checkGap(item.number() - 1);
     expected = item.number() + 1;
+    times.see(item);
+    if (isOverwritten(item) && overwritten++ == 0) {
+      firstOverwritten = item.number();
+    }
     // Other code may add attributes to a head, but not change those of its version.
     if (item.number() == head.latest()
         && Delta.between(head.state().normalised(), item.state().normalised()).set().size() > 0) {
       note(
           Finding.Problem.HEAD_DIFFERS,
           "the head's state is not that of version " + item.number(),
+          false);
+    }
+  }
+
+  private boolean isOverwritten(StoredVersion item) {
+    return item.commitId().isEmpty()
+        ? head.foreign().stream()
+            .noneMatch(range -> range.first() <= item.number() && item.number() <= range.last())
+        // What the head still carries is written again by its next writer.
+        : item.number() == head.latest()
+            && !head.carried().contains(head.newest())
+            && requireNonNull(head.newest()).isNotOwnedBy(item.commitId());
+  }
+
+  private void checkTimes() {
+    Stream.concat(head.carried().stream(), Stream.ofNullable(head.newest())).forEach(times::see);
+    times
+        .first()
+        .ifPresent(
+            first -> {
+              if (mend) {
+                times.mend();
+              }
+              note(
+                  Finding.Problem.FUTURE_TIME,
+                  "versions from " + first + " on have times from a clock that was far ahead",
+                  mend);
+            });
+  }
+
+  /** A transaction's items can appear before its head, so that is awaited. */
+  private void checkOrphans() {
+    Timing timing = engine.timing();
+    List<StoredVersion> highest = versions.highest(1, timing.deadline());
+    rate.countQuery(highest);
+    long number = highest.isEmpty() ? 0 : highest.get(0).number();
+    if (number > head.latest()
+        && new Patience(timing, timing.deadline())
+            .find(
+                key,
+                () ->
+                    Optional.of(engine.head(key, timing.deadline()))
+                        .filter(now -> now.latest() >= number))
+            .isEmpty()) {
+      note(
+          Finding.Problem.ORPHANED,
+          "version items up to "
+              + number
+              + (head.latest() == 0 ? " have no head" : " lie beyond the head")
+              + "; restore the head from a backup, or erase the record",
           false);
     }
   }
@@ -163,7 +238,7 @@ final class Audit {
   }
 
   private void forEachSlice(long low, long high, Consumer<List<StoredVersion>> action) {
-    sweeper.forEachSlice(low, high, action.andThen(slice -> pace.accept(slice.size())));
+    sweeper.forEachSlice(low, high, action.andThen(rate::countQuery));
   }
 
   private void restore(List<? extends Entry> entries, Finding.Problem problem, String detail) {

@@ -7,6 +7,7 @@ import dev.headway.engine.commit.Change;
 import dev.headway.engine.commit.Draft;
 import dev.headway.engine.commit.Effect;
 import dev.headway.engine.commit.Functions;
+import dev.headway.engine.commit.Request;
 import dev.headway.engine.commit.Verdict;
 import dev.headway.engine.time.Deadline;
 import dev.headway.port.Marker;
@@ -26,11 +27,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Any write of one record: a precondition, and then its body.
  *
+ * @param makes the status of the version that it writes
  * @param body decides once the precondition holds
  */
 record RecordChange<T, R>(
     RecordType<T> type,
     Precondition precondition,
+    Version.Status makes,
     WriteOptions options,
     Refusals<R> refusals,
     Function<Draft, Verdict<Outcome<T, R>>> body)
@@ -42,16 +45,19 @@ record RecordChange<T, R>(
     LIVE,
     EITHER,
     LIVE_OR_DELETED,
-    EVER_WRITTEN
+    EVER_WRITTEN,
+    /** Like {@link #EVER_WRITTEN}, or without a head. */
+    ANY
   }
 
   /** Returns the change of a verb that returns a version and never refuses. */
   static <T> Change<Version<T>> plain(
       RecordType<T> type,
       Precondition precondition,
+      Version.Status makes,
       WriteOptions options,
       Function<Draft, Verdict<Outcome<T, Refusals.Never>>> body) {
-    return new RecordChange<>(type, precondition, options, Refusals.NEVER, body)
+    return new RecordChange<>(type, precondition, makes, options, Refusals.NEVER, body)
         .map(
             outcome ->
                 outcome instanceof Outcome.Written<T, Refusals.Never> written
@@ -136,8 +142,8 @@ record RecordChange<T, R>(
     Marker marker = markers.get(0);
     Supplier<Version<T>> version = () -> type.versionOf(marker, true, deadline);
     return switch (marker.answer()) {
-      case APPLIED -> new Outcome.Written<>(version.get());
-      case UNCHANGED -> new Outcome.Unchanged<>(version.get());
+      case APPLIED -> new Outcome.Written<>(ofThisKind(marker, version.get()));
+      case UNCHANGED -> new Outcome.Unchanged<>(ofThisKind(marker, version.get()));
       case REFUSED -> {
         Objection objection = Objection.in(marker.reason()).orElse(null);
         if (objection != null) {
@@ -148,11 +154,24 @@ record RecordChange<T, R>(
     };
   }
 
+  /** A marker of format 1 does not name its kind of call, so its version has to show that. */
+  private Version<T> ofThisKind(Marker marker, Version<T> version) {
+    boolean fits =
+        version.status() == makes
+            || (version.status() == Version.Status.PRUNED && makes == Version.Status.LIVE);
+    if (marker.operation().isEmpty() && !fits) {
+      throw Request.usedOtherwise(marker.key(), marker.requestId());
+    }
+    return version;
+  }
+
   private @Nullable Objection objection(@Nullable StoredVersion current) {
     OptionalLong expected = options.getExpectedVersion();
     if (current == null || !exists(current.life())) {
       boolean mayCreate =
-          precondition == Precondition.ABSENT || precondition == Precondition.EITHER;
+          precondition == Precondition.ABSENT
+              || precondition == Precondition.EITHER
+              || precondition == Precondition.ANY;
       return mayCreate && expected.isEmpty() ? null : Objection.NOT_FOUND;
     }
     if (precondition == Precondition.ABSENT) {
@@ -165,7 +184,7 @@ record RecordChange<T, R>(
 
   private boolean exists(StoredVersion.Life life) {
     return switch (precondition) {
-      case EVER_WRITTEN -> true;
+      case EVER_WRITTEN, ANY -> true;
       case LIVE_OR_DELETED -> life != StoredVersion.Life.ERASED;
       default -> life == StoredVersion.Life.LIVE;
     };

@@ -73,12 +73,21 @@ public final class RecordType<T> {
     return RecordChange.plain(
         this,
         RecordChange.Precondition.EITHER,
+        Version.Status.LIVE,
         write,
         RecordChange.updating(this, write, function));
   }
 
   /** Returns the effect that makes {@code state} the record's next version. */
   Effect.Write next(Draft draft, Attributes state, StoredVersion.Life life, Note note) {
+    return numbered(draft.latest() + 1, draft, state, life, note);
+  }
+
+  /**
+   * Like {@link #next}. Only an erase may leave numbers out, since it raises the floor past them.
+   */
+  Effect.Write numbered(
+      long number, Draft draft, Attributes state, StoredVersion.Life life, Note note) {
     StoredVersion previous = draft.current();
     Instant now = engine.timing().now();
     Instant time = previous != null && previous.time().isAfter(now) ? previous.time() : now;
@@ -92,7 +101,7 @@ public final class RecordType<T> {
                         time.plus(age).getEpochSecond(),
                         previous == null ? 0 : previous.expiresAt()))
             .orElse(0L);
-    long number = draft.latest() + 1;
+
     return new Effect.Write(
         new StoredVersion(
             draft.key(), number, time, draft.commitId(), state, life, note.stored(), expiresAt),
@@ -122,8 +131,13 @@ public final class RecordType<T> {
 
   /** Returns a version that the head has reached. */
   Version<T> version(RecordKey key, Head head, long number, boolean replay, Deadline deadline) {
-    return new VersionSequence(engine, key)
-        .find(head, number, deadline)
+    return version(
+        key, number, new VersionSequence(engine, key).find(head, number, deadline), replay);
+  }
+
+  private Version<T> version(
+      RecordKey key, long number, Optional<StoredVersion> found, boolean replay) {
+    return found
         .map(stored -> decode(stored, replay))
         .orElseGet(
             () ->
@@ -141,11 +155,19 @@ public final class RecordType<T> {
             () ->
                 Optional.of(engine.head(key, deadline))
                     .filter(head -> head.latest() >= marker.version()))
-        .map(head -> version(key, head, marker.version(), replay, deadline))
+        .map(head -> new VersionSequence(engine, key).find(head, marker.version(), deadline))
+        .filter(
+            found ->
+                marker.answer() != Marker.Answer.APPLIED
+                    || found.stream().noneMatch(version -> marker.isNotOwnedBy(version.commitId())))
+        .map(found -> version(key, marker.version(), found, replay))
         .orElseThrow(
             () ->
                 new DamagedDataException(
-                    key + ": a request's version " + marker.version() + " is beyond the head",
+                    key
+                        + ": a request's version "
+                        + marker.version()
+                        + " is beyond the head or is another's, as when the head is restored from a backup without the record's other items",
                     null));
   }
 

@@ -12,22 +12,28 @@ import dev.headway.engine.records.Refusals.Never;
 import dev.headway.engine.time.Deadline;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
+import dev.headway.port.IndexEntry;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.StoredVersion.Life;
 import dev.headway.records.Decision;
 import dev.headway.records.Outcome;
 import dev.headway.records.Version;
+import dev.headway.records.Version.Status;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Attributes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Turns each verb of the API into a write, for the blocking and the future form alike. */
 record RecordWrites<T>(String name, RecordType<T> type) {
+  /** The verbs that run a function are one kind of call, so that a repeat may use any of them. */
+  private static final String UPDATE = "update";
+
   RecordKey key(String id) {
     return new RecordKey(name, id);
   }
@@ -40,27 +46,28 @@ record RecordWrites<T>(String name, RecordType<T> type) {
     CheckedCodec.Encoded<T> encoded = type.codec.encode(key, state, null);
     return plain(
         id,
+        "create",
         Precondition.ABSENT,
+        Status.LIVE,
         options,
-        draft ->
-            RecordChange.written(
-                type,
-                type.next(draft, encoded.attributes(), Life.LIVE, options.getNote()),
-                encoded.value()));
+        draft -> live(draft, encoded, options));
   }
 
   Write<Version<T>> update(String id, UnaryOperator<T> function, WriteOptions options) {
     requireNonNull(function, "function");
     return plain(
         id,
+        UPDATE,
         Precondition.LIVE,
+        Status.LIVE,
         options,
         RecordChange.updating(type, options, state -> function.apply(state.orElseThrow())));
   }
 
   Write<Version<T>> createOrUpdate(
       String id, Function<Optional<T>, T> function, WriteOptions options) {
-    return write(id, type.createOrUpdate(requireNonNull(function, "function"), options), options);
+    return write(
+        id, UPDATE, type.createOrUpdate(requireNonNull(function, "function"), options), options);
   }
 
   <R> Write<Outcome<T, R>> decide(
@@ -69,9 +76,11 @@ record RecordWrites<T>(String name, RecordType<T> type) {
     Refusals<R> refusals = Refusals.of(key(id), refusalType, options);
     return write(
         id,
+        UPDATE,
         new RecordChange<>(
             type,
             Precondition.LIVE,
+            Status.LIVE,
             options,
             refusals,
             RecordChange.deciding(
@@ -82,38 +91,94 @@ record RecordWrites<T>(String name, RecordType<T> type) {
   /** Reads the earlier version first. It cannot change, but it can be erased before the commit. */
   Write<Version<T>> revert(String id, long number, WriteOptions options) {
     Deadline deadline = Write.deadline(options, type.engine.timing());
-    Optional<Version<T>> earlier = type.version(key(id), number, deadline);
+    RecordKey key = key(id);
+    Optional<StoredVersion> earlier =
+        new VersionSequence(type.engine, key)
+            .find(type.engine.head(key, deadline), number, deadline);
     return plain(
         id,
+        "revert " + number,
         Precondition.LIVE,
-        options.withTimeout(Duration.ofNanos(deadline.remaining())),
+        Status.LIVE,
+        remaining(options, deadline),
         draft -> {
-          T state =
+          Attributes state =
               earlier
-                  .filter(version -> number >= draft.floor())
-                  .orElseThrow(() -> noVersion(draft.key(), number))
+                  .filter(version -> number >= draft.floor() && version.life() != Life.ERASED)
+                  .orElseThrow(() -> noVersion(key, number))
                   .state();
-          return RecordChange.updating(type, options, current -> state).apply(draft);
+          return live(
+              draft,
+              type.codec.encode(
+                  key,
+                  type.codec.decode(key, state),
+                  type.codec.open(key, requireNonNull(draft.current()).state())),
+              options);
         });
   }
 
   Write<Version<T>> delete(String id, WriteOptions options) {
-    return plain(id, Precondition.LIVE, options, draft -> become(Life.DELETED, draft, options));
+    return plain(
+        id,
+        "delete",
+        Precondition.LIVE,
+        Status.DELETED,
+        options,
+        draft -> become(Life.DELETED, draft, options));
   }
 
   Write<Version<T>> restore(String id, WriteOptions options) {
     return plain(
-        id, Precondition.LIVE_OR_DELETED, options, draft -> become(Life.LIVE, draft, options));
+        id,
+        "restore",
+        Precondition.LIVE_OR_DELETED,
+        Status.LIVE,
+        options,
+        draft -> become(Life.LIVE, draft, options));
   }
 
-  Write<Version<T>> erase(String id, WriteOptions options) {
+  /**
+   * Returns the commit of an erase.
+   *
+   * @param highestItem the highest number that has an item, whether or not the head knows of it
+   * @param indexed is told the index keys that the erase removes
+   */
+  Write<Version<T>> erase(
+      String id, long highestItem, Consumer<List<IndexEntry>> indexed, WriteOptions options) {
     return plain(
-        id, Precondition.EVER_WRITTEN, options, draft -> become(Life.ERASED, draft, options));
+        id,
+        "erase",
+        highestItem > 0 ? Precondition.ANY : Precondition.EVER_WRITTEN,
+        Status.ERASED,
+        options,
+        draft -> {
+          StoredVersion current = draft.current();
+          if (current != null && current.life() == Life.ERASED && current.number() >= highestItem) {
+            return RecordChange.unchanged(type, current);
+          }
+          indexed.accept(draft.indexed());
+          long number = Math.max(draft.latest(), highestItem) + 1;
+          return RecordChange.written(
+              type,
+              type.numbered(number, draft, Attributes.EMPTY, Life.ERASED, options.getNote()),
+              null);
+        });
+  }
+
+  /** Returns the options of a write that has spent part of its time on a read. */
+  static WriteOptions remaining(WriteOptions options, Deadline deadline) {
+    return options.withTimeout(Duration.ofNanos(deadline.remaining()));
   }
 
   static NotFoundException noVersion(RecordKey key, long number) {
     return new NotFoundException(
-        key + ": version " + number + " does not exist, or is pruned", null);
+        key + ": version " + number + " does not exist, or is erased or pruned", null);
+  }
+
+  private Verdict<Outcome<T, Never>> live(
+      Draft draft, CheckedCodec.Encoded<T> state, WriteOptions options) {
+    return RecordChange.written(
+        type, type.next(draft, state.attributes(), Life.LIVE, options.getNote()), state.value());
   }
 
   private Verdict<Outcome<T, Never>> become(Life life, Draft draft, WriteOptions options) {
@@ -121,20 +186,25 @@ record RecordWrites<T>(String name, RecordType<T> type) {
     if (current.life() == life) {
       return RecordChange.unchanged(type, current);
     }
-    Attributes state = life == Life.ERASED ? Attributes.EMPTY : current.state();
-    T value = life == Life.ERASED ? null : type.codec.decode(draft.key(), state);
-    return RecordChange.written(type, type.next(draft, state, life, options.getNote()), value);
+    Attributes state = current.state();
+    return RecordChange.written(
+        type,
+        type.next(draft, state, life, options.getNote()),
+        type.codec.decode(draft.key(), state));
   }
 
   private Write<Version<T>> plain(
       String id,
+      String operation,
       Precondition precondition,
+      Status makes,
       WriteOptions options,
       Function<Draft, Verdict<Outcome<T, Never>>> body) {
-    return write(id, RecordChange.plain(type, precondition, options, body), options);
+    return write(
+        id, operation, RecordChange.plain(type, precondition, makes, options, body), options);
   }
 
-  private <R> Write<R> write(String id, Change<R> change, WriteOptions options) {
-    return Write.of(List.of(key(id)), change, options, type.engine.timing());
+  private <R> Write<R> write(String id, String operation, Change<R> change, WriteOptions options) {
+    return Write.of(List.of(key(id)), () -> operation, change, options, type.engine.timing());
   }
 }

@@ -3,9 +3,12 @@ package dev.headway.engine.records;
 import dev.headway.checks.Finding;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
+import dev.headway.engine.checks.ReadRate;
 import dev.headway.engine.checks.Scan;
 import dev.headway.engine.commit.Engine;
 import dev.headway.engine.commit.Settlement;
+import dev.headway.engine.commit.Write;
+import dev.headway.engine.indexes.IndexCopies;
 import dev.headway.engine.indexes.IndexedType;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.Timing;
@@ -104,8 +107,26 @@ public final class StoredRecords<T> implements Records<T> {
   @Override
   public Version<T> erase(String id, WriteOptions options) {
     RecordKey key = writes.key(id);
-    Version<T> tombstone = engine.committer().run(writes.erase(id, options));
-    Timing.finish(key, "", new Sweeper(engine, key)::afterErase);
+    Deadline deadline = Write.deadline(options, engine.timing());
+    engine.committer().checkRead(key);
+    IndexCopies copies = new IndexCopies(indexed, key);
+    List<StoredVersion> recent =
+        new VersionSequence(engine, key).highest(copies.statesWanted(), deadline);
+    recent.forEach(version -> copies.addState(version.state(), version.time()));
+    long highest = recent.isEmpty() ? 0 : recent.get(0).number();
+    Version<T> tombstone =
+        engine
+            .committer()
+            .run(
+                writes.erase(
+                    id, highest, copies::addAll, RecordWrites.remaining(options, deadline)));
+    Timing.finish(
+        key,
+        "",
+        () -> {
+          new Sweeper(engine, key).afterErase();
+          copies.awaitGone(copy -> copy.number() < tombstone.number(), deadline);
+        });
     return tombstone;
   }
 
@@ -161,11 +182,17 @@ public final class StoredRecords<T> implements Records<T> {
     Head head = engine.head(key, deadline);
     LongFunction<Attributes> state =
         number ->
-            (number > head.latest()
-                    ? Optional.<StoredVersion>empty()
-                    : new VersionSequence(engine, key).find(head, number, deadline))
-                .orElseThrow(() -> RecordWrites.noVersion(key, number))
-                .state();
+            new VersionSequence(engine, key)
+                .find(head, number, deadline)
+                .map(
+                    version ->
+                        version.life() == StoredVersion.Life.ERASED
+                            ? version.state()
+                            : type.codec
+                                .open(key + " version " + number, version.state())
+                                .known()
+                                .normalised())
+                .orElseThrow(() -> RecordWrites.noVersion(key, number));
     return Differences.between(state.apply(from), state.apply(to));
   }
 
@@ -181,12 +208,17 @@ public final class StoredRecords<T> implements Records<T> {
 
   @Override
   public ScanReport verifyIndexes(ScanOptions options) {
-    return indexed.verifyIndexes(options);
+    return indexed.scan(options, false, new RecordKeysCheck(indexed));
   }
 
   @Override
   public ScanReport repairIndexes(ScanOptions options) {
-    return indexed.repairIndexes(options);
+    return indexed.scan(options, true, new RecordKeysCheck(indexed));
+  }
+
+  @Override
+  public void releaseIndex(String name) {
+    indexed.release(name);
   }
 
   @Override
@@ -234,13 +266,14 @@ public final class StoredRecords<T> implements Records<T> {
   }
 
   private List<Finding> check(String id, boolean mend) {
+    RecordKey key = writes.key(id);
     return Audit.run(
-        engine, writes.key(id), engine.head(writes.key(id), deadline()), mend, count -> {});
+        indexed, key, engine.head(key, deadline()), mend, ReadRate.unlimited(engine.timing(), key));
   }
 
   private ScanReport check(ScanOptions options, boolean mend) {
     return new Scan(engine, RecordKey.Kind.RECORD, name, mend ? "mend" : "audit", options)
-        .run((key, head, pace) -> Audit.run(engine, key, head, mend, pace));
+        .run((key, head, rate) -> Audit.run(indexed, key, head, mend, rate));
   }
 
   private Fate<Version<T>> fate(List<Marker> markers, Deadline deadline) {

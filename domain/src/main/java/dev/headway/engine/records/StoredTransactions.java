@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.engine.commit.Change;
 import dev.headway.engine.commit.Draft;
 import dev.headway.engine.commit.Engine;
+import dev.headway.engine.commit.Request;
 import dev.headway.engine.commit.Settlement;
 import dev.headway.engine.commit.Verdict;
 import dev.headway.engine.commit.Write;
@@ -24,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * {@link Transactions} on the commit loop.
@@ -83,7 +85,13 @@ public record StoredTransactions(Engine engine) implements Transactions {
             return StoredResult.of(engine, markers, refusal, true);
           }
         };
-    return Write.of(keys, change, options, engine.timing());
+    // The order of the records is all that tells a transfer from its reverse.
+    Supplier<String> operation =
+        () ->
+            Request.operation(
+                "transaction",
+                records.stream().map(ref -> RecordRef.of(ref, engine).key().toString()).toList());
+    return Write.of(keys, operation, change, options, engine.timing());
   }
 
   private List<RecordKey> keys(List<? extends Ref<?>> records, WriteOptions options) {

@@ -26,16 +26,11 @@ import java.util.function.Function;
 record Sweeper(Engine engine, RecordKey key) {
   /** Finishes an erase that has been committed. */
   void afterErase() {
-    long start = engine.timing().scheduler().nanoTime();
+
     Head head = engine.head(key, engine.timing().deadline());
     stripErased(head);
     long floor = head.floor();
-    deleteBelow(floor);
-    // Writers that are not held up have landed by now; those that are remove their own items.
-    engine
-        .timing()
-        .sleep(key, Backlog.GRACE.toNanos() - (engine.timing().scheduler().nanoTime() - start));
-    deleteBelow(floor);
+    Backlog.twice(engine.timing(), key, () -> deleteBelow(floor));
     scrubMarkers(floor);
   }
 

@@ -4,6 +4,7 @@ import dev.headway.engine.commit.Engine;
 import dev.headway.engine.paging.Sequence;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.time.Deadline;
+import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.LayoutMismatchException;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
@@ -37,12 +38,18 @@ final class VersionSequence extends Sequence<StoredVersion> {
     return engine.request(key, deadline, timeout -> engine.store().version(key, number, timeout));
   }
 
-  /** Returns a version that the head has reached; empty if it is pruned. */
+  /** Returns the items with the highest numbers, newest first, whatever the head says. */
+  List<StoredVersion> highest(int limit, Deadline deadline) {
+    return downFrom(Long.MAX_VALUE, 1, limit, deadline);
+  }
+
+  /** Returns a version; empty if it is pruned, or the head has not reached it. */
   Optional<StoredVersion> find(Head head, long number, Deadline deadline) {
-    if (number < head.floor()) {
+    if (number < head.floor() || number > head.latest()) {
       return Optional.empty();
     }
     return item(number, deadline)
+        .map(item -> choose(head.version(number).orElse(item), item))
         .or(() -> head.version(number))
         .or(() -> one(number, deadline))
         .filter(version -> isKept(head, version));
@@ -56,6 +63,7 @@ final class VersionSequence extends Sequence<StoredVersion> {
     long low = head.floor() - 1;
     long high = head.latest();
     boolean timeless = false;
+    Instant next = time;
     for (long probe = high; low < high; probe = (low + high + 1) >>> 1) {
       long number = probe;
       long lowest = low + 1;
@@ -69,10 +77,23 @@ final class VersionSequence extends Sequence<StoredVersion> {
                           : find(head, number, deadline));
       if (version.isPresent() && version.get().time().isAfter(time)) {
         high = version.get().number() - 1;
+        next = version.get().time();
       } else {
         low = number;
         timeless = version.isPresent() && version.get().commitId().isEmpty();
       }
+    }
+    if (next.isAfter(time) && engine.timing().isFromWrongClock(next)) {
+      throw new DamagedDataException(
+          key
+              + ": version "
+              + (high + 1)
+              + " has the time "
+              + next
+              + " from a wrong clock, so "
+              + time
+              + " cannot be placed; mend the record",
+          null);
     }
     if (timeless) {
       throw new LayoutMismatchException(
@@ -117,6 +138,15 @@ final class VersionSequence extends Sequence<StoredVersion> {
     return Stream.concat(head.carried().stream(), Stream.ofNullable(head.newest())).toList();
   }
 
+  /**
+   * An item outranks the head, whose attributes other code can change; but not an item that is left
+   * over from before the head went back.
+   */
+  @Override
+  protected StoredVersion choose(StoredVersion held, StoredVersion item) {
+    return held.isNotOwnedBy(item.commitId()) ? held : item;
+  }
+
   @Override
   protected boolean isKept(Head head, StoredVersion version) {
     return version.number() == head.latest() || !engine.timing().hasExpired(version.expiresAt());
@@ -133,15 +163,19 @@ final class VersionSequence extends Sequence<StoredVersion> {
   }
 
   private Optional<StoredVersion> nearest(long number, long lowest, Deadline deadline) {
+    return downFrom(number, lowest, 1, deadline).stream().findFirst();
+  }
+
+  private List<StoredVersion> downFrom(long number, long lowest, int limit, Deadline deadline) {
     Long next = number;
     Slice<StoredVersion, Long> slice;
     do {
       long first = next;
-      slice = engine.request(key, deadline, timeout -> items(first, lowest, 1, timeout));
+      slice = engine.request(key, deadline, timeout -> items(first, lowest, limit, timeout));
       next = slice.resume();
       // A store that has looked and found nothing is not followed further, one number at a time.
     } while (slice.items().isEmpty() && next != null && next == number);
-    return slice.items().stream().findFirst();
+    return slice.items();
   }
 
   /** One that never expires says nothing of those above it. */

@@ -1,6 +1,8 @@
 package dev.headway.engine.time;
 
+import dev.headway.port.RecordLockedException;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Paces the attempts of one piece of work while the store fails. Not thread-safe. */
 public final class Backoff {
@@ -25,6 +27,16 @@ public final class Backoff {
     long ceiling =
         Math.min(LONGEST_PAUSE, FIRST_PAUSE << Math.min(failures++, MAX_PAUSE_DOUBLINGS));
     return (long) (ceiling * chance.between(0.25, 1));
+  }
+
+  /**
+   * Like {@link #failed()}, unless a transaction held the item. A rival that commits in a loop
+   * leaves it free only for moments, and longer waits would just make it harder to find one.
+   */
+  public long failed(@Nullable Throwable cause) {
+    return cause instanceof RecordLockedException
+        ? (long) (FIRST_PAUSE * chance.between(0.1, 0.6))
+        : failed();
   }
 
   /** Forgets the failures. */

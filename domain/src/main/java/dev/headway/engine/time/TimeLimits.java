@@ -6,6 +6,9 @@ import java.time.Instant;
 
 /** Checks the times and ages that users give. */
 public final class TimeLimits {
+  /** A stored time that lies further ahead than this came from a wrong clock. */
+  public static final Duration MAX_SKEW = Duration.ofMinutes(5);
+
   private static final long MAX_AGE_DAYS = 365_000;
 
   private TimeLimits() {}

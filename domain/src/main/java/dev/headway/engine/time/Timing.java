@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,13 @@ public record Timing(
     return expiresAt != 0 && expiresAt <= now().getEpochSecond();
   }
 
+  /**
+   * Returns whether a stored time lies so far ahead that it cannot be when something was written.
+   */
+  public boolean isFromWrongClock(Instant stored) {
+    return TimeLimits.isTooFarAhead(stored, now(), TimeLimits.MAX_SKEW);
+  }
+
   /** Repeats a request that is safe to repeat until the store answers it or the deadline passes. */
   public <T> T retry(Object subject, Deadline deadline, Function<Duration, T> request) {
     Backoff backoff = new Backoff(chance);
@@ -51,11 +59,23 @@ public record Timing(
       } catch (StoreUnavailableException e) {
         last = e;
         events.retried(e);
-        sleep(subject, Math.min(backoff.failed(), deadline.remaining()));
+        sleep(subject, Math.min(backoff.failed(e), deadline.remaining()));
       }
     }
     throw new DeadlineExceededException(
         subject + ": the store did not answer within " + deadline + because(last), last);
+  }
+
+  /** Looks again and again until an index has stopped showing what was erased. */
+  public void awaitIndex(Object subject, Deadline deadline, BooleanSupplier stillShown) {
+    Backoff backoff = new Backoff(chance);
+    while (stillShown.getAsBoolean()) {
+      sleep(subject, Math.min(backoff.failed(), deadline.remaining()));
+      if (deadline.remaining() == 0) {
+        throw new DeadlineExceededException(
+            subject + ": an index still shows its copy at " + deadline, null);
+      }
+    }
   }
 
   /** Waits that many nanoseconds. */

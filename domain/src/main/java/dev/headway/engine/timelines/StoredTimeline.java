@@ -6,34 +6,42 @@ import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
 import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.engine.commit.Engine;
+import dev.headway.engine.indexes.IndexCopies;
 import dev.headway.engine.indexes.IndexedType;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.Fanout;
 import dev.headway.engine.time.TimeLimits;
 import dev.headway.engine.time.Timing;
-import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.HeadwayException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
+import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
+import dev.headway.port.StoredVersion;
 import dev.headway.port.Timestamps;
 import dev.headway.port.VersionStore;
 import dev.headway.state.Codec;
-import dev.headway.state.Digest;
 import dev.headway.timelines.Loaded;
 import dev.headway.timelines.Report;
+import dev.headway.timelines.Reports;
 import dev.headway.timelines.Timeline;
 import dev.headway.timelines.TimelineOptions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@link Timeline} on a {@link VersionStore}.
@@ -45,7 +53,7 @@ public final class StoredTimeline<T> implements Timeline<T> {
   private final IndexedType indexed;
   private final CheckedCodec<T> codec;
   private final TimelineOptions<T> options;
-  private final CurrentState<T> current;
+  private final CurrentState current;
 
   /** Creates the handle for a type, and declares its indexes to the instance. */
   public StoredTimeline(IndexedType indexed, Codec<T> codec, TimelineOptions<T> options) {
@@ -53,7 +61,7 @@ public final class StoredTimeline<T> implements Timeline<T> {
     this.indexed = indexed;
     this.codec = new CheckedCodec<>(codec, indexed.indexing()::reserves);
     this.options = options;
-    this.current = new CurrentState<>(engine, this.codec, indexed.indexing());
+    this.current = new CurrentState(indexed);
     options
         .indexes()
         .forEach(index -> indexed.indexing().declare(indexed.type(), index, this.codec));
@@ -61,26 +69,33 @@ public final class StoredTimeline<T> implements Timeline<T> {
 
   @Override
   public Report<T> record(String id, T state) {
-    return record(
-        id, engine.timing().clock().instant().truncatedTo(engine.store().timePrecision()), state);
+    return record(id, now -> now.truncatedTo(engine.store().timePrecision()), state);
   }
 
   @Override
   public Report<T> record(String id, Instant time, T state) {
+    requireNonNull(time, "time");
+    return record(id, now -> time, state);
+  }
+
+  private Report<T> record(String id, UnaryOperator<Instant> timeAt, T state) {
     RecordKey key = key(id);
-    Instant now = engine.timing().clock().instant();
+    Deadline deadline = engine.timing().deadline();
+    prepare(key, deadline);
+    Instant now = engine.time(key, deadline);
+    Instant time = timeAt.apply(now);
     check(key, time, now);
     CheckedCodec.Encoded<T> encoded = codec.encode(key, state, null);
     // Keys that cannot be stored are refused before the report is.
     var unused = indexed.indexing().entries(key, encoded.attributes(), time, List.of());
     long expiresAt = options.maxAge().map(age -> now.plus(age).getEpochSecond()).orElse(0L);
-    Deadline deadline = engine.timing().deadline();
     return Timing.repeatable(
         key + " at " + time,
         time.toString(),
         () -> {
           StoredReport stored =
-              put(
+              ReportSlots.put(
+                  engine,
                   new StoredReport(key, Place.firstAt(time), encoded.attributes(), expiresAt),
                   deadline);
           if (!indexed.indexing().isEmpty()) {
@@ -94,21 +109,37 @@ public final class StoredTimeline<T> implements Timeline<T> {
   @Override
   public List<Loaded<T>> recordAll(List<Report<T>> reports) {
     engine.committer().checkOpen(indexed.type());
-    return Fanout.map(
+    // Those of one instant go one after another, so that they keep the list's order.
+    List<Report<T>> given = List.copyOf(reports);
+    Map<List<@Nullable Object>, List<Integer>> byInstant = new LinkedHashMap<>();
+    for (int i = 0; i < given.size(); i++) {
+      byInstant
+          .computeIfAbsent(
+              Arrays.asList(given.get(i).id(), given.get(i).time()), any -> new ArrayList<>())
+          .add(i);
+    }
+    Map<Integer, Loaded<T>> loaded = new ConcurrentSkipListMap<>();
+    Fanout.map(
         engine.timing(),
         indexed.type(),
-        reports,
+        List.copyOf(byInstant.values()),
         options.parallelism(),
-        report -> {
-          try {
-            record(report.id(), report.time(), report.state());
-            return new Loaded<>(report, Optional.empty());
-          } catch (StoreRejectedException concernsAll) {
-            throw concernsAll;
-          } catch (HeadwayException e) {
-            return new Loaded<>(report, Optional.of(e));
-          }
+        places -> {
+          places.forEach(place -> loaded.put(place, load(given.get(place))));
+          return true;
         });
+    return List.copyOf(loaded.values());
+  }
+
+  private Loaded<T> load(Report<T> report) {
+    try {
+      record(report.id(), report.time(), report.state());
+      return new Loaded<>(report, Optional.empty());
+    } catch (StoreRejectedException concernsAll) {
+      throw concernsAll;
+    } catch (HeadwayException e) {
+      return new Loaded<>(report, Optional.of(e));
+    }
   }
 
   @Override
@@ -118,15 +149,12 @@ public final class StoredTimeline<T> implements Timeline<T> {
 
   @Override
   public Optional<Report<T>> asOf(String id, Instant time) {
-    return reports(id)
-        .between(Instant.MIN, time)
-        .last(engine.timing().deadline())
-        .map(this::decode);
+    return range(id).within(Instant.MIN, time).last(engine.timing().deadline()).map(this::decode);
   }
 
   @Override
-  public StoredReports<T> reports(String id) {
-    return new StoredReports<>(engine, key(id), this::decode);
+  public Reports<T> reports(String id) {
+    return new StoredReports<>(range(id), this::decode, false);
   }
 
   @Override
@@ -144,43 +172,41 @@ public final class StoredTimeline<T> implements Timeline<T> {
 
   @Override
   public void deleteAt(String id, Instant time) {
-    delete(id, reports(id).between(time, time), time::equals);
+    RecordKey key = key(id);
+    prepare(key, engine.timing().deadline());
+    // The report that takes its place needs its keys.
+    indexed.indexing().checkComplete(key);
+    delete(range(id).within(time, time));
   }
 
   @Override
   public void erase(String id) {
-    delete(id, reports(id), time -> true);
+    engine.committer().checkRead(key(id));
+    delete(range(id));
   }
 
   @Override
   public ScanReport verifyIndexes(ScanOptions scan) {
-    return indexed.verifyIndexes(scan);
+    return indexed.scan(scan, false, current);
   }
 
   @Override
   public ScanReport repairIndexes(ScanOptions scan) {
-    return indexed.repairIndexes(scan);
+    return indexed.scan(scan, true, current);
   }
 
-  /** Returns the report at the place that it got: the first at its instant, or else its own. */
-  private StoredReport put(StoredReport report, Deadline deadline) {
-    if (engine
-        .timing()
-        .retry(report.key(), deadline, timeout -> engine.store().put(report, timeout))) {
-      return report;
-    }
-    if (!report.place().slot().isEmpty()) {
-      throw new DamagedDataException(
-          report.key() + ": another item has the key of the report at " + report.place().time(),
-          null);
-    }
-    Place own = new Place(report.place().time(), Digest.text(report.state()));
-    return put(new StoredReport(report.key(), own, report.state(), report.expiresAt()), deadline);
+  @Override
+  public void releaseIndex(String name) {
+    indexed.release(name);
+  }
+
+  private void prepare(RecordKey key, Deadline deadline) {
+    engine.committer().checkRead(key);
+    indexed.required().load(engine, key, deadline);
   }
 
   private void check(RecordKey key, Instant time, Instant now) {
-    engine.committer().checkRead(key);
-    TimeLimits.checkSkew(key, requireNonNull(time, "time"), now, options.maxSkew());
+    TimeLimits.checkSkew(key, time, now, options.maxSkew());
     ChronoUnit precision = engine.store().timePrecision();
     if (time.isBefore(Timestamps.MIN)
         || time.isAfter(Timestamps.MAX)
@@ -191,21 +217,47 @@ public final class StoredTimeline<T> implements Timeline<T> {
     }
   }
 
-  private void delete(String id, StoredReports<T> doomed, Predicate<Instant> deleted) {
-    engine.committer().checkRead(key(id));
+  private void delete(ReportRange doomed) {
+    RecordKey key = doomed.key();
+    Deadline deadline = engine.timing().deadline();
+    IndexCopies copies = new IndexCopies(indexed, key);
+    if (copies.statesWanted() > 1) {
+      doomed
+          .items(true, null, copies.statesWanted(), deadline)
+          .items()
+          .forEach(report -> copies.addState(report.state(), report.place().time()));
+    }
     Timing.repeatable(
-        key(id),
+        key,
         "",
         () -> {
           doomed.deleteAll();
           Timing.finish(
-              key(id),
+              key,
               "",
-              () ->
-                  current.retract(
-                      key(id), deleted, () -> reports(id).last(engine.timing().deadline())));
+              () -> {
+                Head head = engine.head(key, engine.timing().deadline());
+                copies.addAll(head.indexed());
+                current.repair(key, head);
+                copies.awaitGone(copy -> isGone(doomed, copy), deadline);
+              });
           return true;
         });
+  }
+
+  /**
+   * Returns whether an index's copy is of a report that was deleted, and not recorded again since.
+   */
+  private boolean isGone(ReportRange doomed, StoredVersion copy) {
+    Instant time = CurrentState.timeOf(copy);
+    return !time.isBefore(doomed.from())
+        && !time.isAfter(doomed.to())
+        && doomed.within(time, time).toList(engine.timing().deadline()).stream()
+            .noneMatch(report -> report.state().equals(copy.state()));
+  }
+
+  private ReportRange range(String id) {
+    return ReportRange.all(engine, key(id));
   }
 
   private Report<T> decode(StoredReport stored) {

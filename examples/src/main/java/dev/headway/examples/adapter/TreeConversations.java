@@ -81,7 +81,9 @@ record TreeConversations(TreeVersions store) implements ConversationIndex {
 
   @Override
   public boolean purge(RecordKey key, Duration timeout) {
-    return true;
+    Slice<StoredVersion, Long> receipts = store.versions(key, 1, Long.MAX_VALUE, 25, timeout);
+    return store.delete(List.copyOf(receipts.items()), timeout).isEmpty()
+        && receipts.resume() == null;
   }
 
   private boolean change(RecordKey key, Function<Summary, Optional<Summary>> change) {

@@ -104,7 +104,11 @@ final class TreeVersions implements VersionStore {
   @Override
   public synchronized List<Entry> missing(List<Entry> wanted, Duration timeout) {
     return wanted.stream()
-        .filter(entry -> !entries(entry.key()).byKey.containsKey(name(entry.name())))
+        .filter(
+            entry -> {
+              Entry stored = entries(entry.key()).byKey.get(name(entry.name()));
+              return stored == null || entry.isNotOwnedBy(stored.commitId());
+            })
         .toList();
   }
 
@@ -138,13 +142,20 @@ final class TreeVersions implements VersionStore {
   }
 
   @Override
-  public Slice<RecordKey, Attributes> scan(
+  public synchronized Slice<RecordKey, Attributes> scan(
       RecordKey.Kind kind, String type, @Nullable Attributes after, int limit, Duration timeout) {
-    return index(
-            (key, head) ->
-                Stream.of("").filter(sort -> key.kind() == kind && key.type().equals(type)))
-        .slice("", HIGHEST, after, limit)
-        .map(IndexHit::key, position -> position);
+    Items<RecordKey> keys = new Items<>();
+    Stream.of(heads.keySet().stream(), used(entries), used(reports))
+        .flatMap(some -> some)
+        .filter(key -> key.kind() == kind && key.type().equals(type))
+        .forEach(key -> keys.byKey.put(key.id(), key));
+    return keys.slice("", HIGHEST, after, limit);
+  }
+
+  private static Stream<RecordKey> used(Map<RecordKey, ? extends Items<?>> items) {
+    return items.entrySet().stream()
+        .filter(each -> !each.getValue().byKey.isEmpty())
+        .map(Map.Entry::getKey);
   }
 
   @Override

@@ -92,7 +92,7 @@ class AdmissionTest extends WalletRig {
     sleep(1);
 
     assertThat(wallets.update("w1", deposit(10)).state().balance()).isEqualTo(10);
-    assertThat(requests("heads")).containsExactly("heads@0", "heads@13");
+    assertThat(requests("heads")).containsExactly("heads 2@0", "heads 2@13");
   }
 
   @Test

@@ -17,6 +17,7 @@ import dev.headway.indexes.Key;
 import dev.headway.port.Entry;
 import dev.headway.port.HistoryMode;
 import dev.headway.port.RecordKey;
+import dev.headway.port.Slice;
 import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
 import dev.headway.state.Value;
@@ -113,12 +114,12 @@ class AuditTest extends Rig {
   }
 
   @Test
-  void aSoundRecordTakesTwoRequestsAndAttributesThatOtherCodeAddedAreNoDamage() {
+  void aSoundRecordTakesThreeRequestsAndAttributesThatOtherCodeAddedAreNoDamage() {
     rivalWrites(3);
     tamper(KEY, state -> state.with("extra", Value.Num.of(1)));
 
     assertThat(wallets.mend("w1")).isEmpty();
-    assertThat(requests()).containsExactly("heads@0", "versions@10");
+    assertThat(requests()).containsExactly("heads@0", "versions@10", "versions@20");
   }
 
   @Test
@@ -132,8 +133,26 @@ class AuditTest extends Rig {
     ScanReport report = wallets.audit(ScanOptions.defaults().withItemsPerSecond(2));
 
     assertThat(report).isEqualTo(new ScanReport(3, 0, 0, List.of(), Optional.empty()));
-    assertThat(requests("scan")).containsExactly("scan@0", "scan@2500");
-    assertThat(millis()).isEqualTo(3500);
+    assertThat(requests("scan")).containsExactly("scan@0", "scan@3500");
+    assertThat(millis()).isEqualTo(7000);
+  }
+
+  @Test
+  void aScanOfLargeItemsKeepsToItsReadUnits() {
+    IntStream.range(0, 300).forEach(i -> rival.create("w" + i, new Wallet("x".repeat(12_000), 0)));
+    settle();
+    latency = 0;
+    always(
+        "scan",
+        call -> {
+          Slice<?, ?> slice = (Slice<?, ?>) call.proceed();
+          return new Slice<>(slice.items(), slice.resume(), 3.0 * slice.items().size());
+        });
+
+    assertThat(wallets.verifyIndexes(ScanOptions.defaults()).records()).isEqualTo(300);
+
+    // Each head takes three units in the scan and three to read, at 500 a second.
+    assertThat(requests("scan")).containsExactly("scan@0", "scan@1200", "scan@2196", "scan@3192");
   }
 
   @Test

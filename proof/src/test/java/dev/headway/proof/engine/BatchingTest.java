@@ -157,7 +157,7 @@ class BatchingTest extends WalletRig {
                     String.class,
                     wallet -> Decision.keep(),
                     WriteOptions.requestId("%0493d".formatted(i))));
-    assertThat(commitSizes()).containsExactly(64, 6);
+    assertThat(commitSizes()).containsExactly(62, 8);
   }
 
   @Test

@@ -55,7 +55,7 @@ class ContentionTest extends WalletRig {
     reopen(builder -> builder.cacheBytes(0));
 
     assertThat(List.of(requestsOfAnUpdate(), requestsOfAnUpdate()))
-        .containsOnly(List.of("heads@0", "commit@10"));
+        .containsExactly(List.of("heads 2@0", "commit@10"), List.of("heads@0", "commit@10"));
   }
 
   @Test
@@ -137,7 +137,7 @@ class ContentionTest extends WalletRig {
     settle();
     assertThat(wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(5)))
         .isInstanceOf(Outcome.Refused.class);
-    assertThat(requests()).containsExactly("heads@0");
+    assertThat(requests()).containsExactly("heads 2@0");
   }
 
   @Test
@@ -230,7 +230,7 @@ class ContentionTest extends WalletRig {
 
     assertThat(wallets.createOrUpdate("w1", wallet -> Wallet.of(1)).number()).isEqualTo(2);
     assertThat(wallets.delete("w1").status()).isEqualTo(Version.Status.DELETED);
-    assertThat(requests("commit", "heads")).containsExactly("heads@0", "commit@10", "commit@20");
+    assertThat(requests("commit", "heads")).containsExactly("heads 2@0", "commit@10", "commit@20");
   }
 
   @Test

@@ -55,7 +55,7 @@ class ConversationTest extends Rig {
     conversations = headway.conversations(String.class);
     inbox = conversations.of("ann");
     inbox.start("c1", "Trip");
-    assertThat(requests()).containsExactly("commit@0");
+    assertThat(requests()).containsExactly("heads@0", "commit@10");
     settle();
   }
 

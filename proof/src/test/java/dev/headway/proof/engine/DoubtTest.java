@@ -211,13 +211,14 @@ class DoubtTest extends WalletRig {
 
     for (Runnable foreign :
         List.<Runnable>of(
-            () -> inbox.settle(ofRecord),
-            () -> wallets.settle(ofStart),
-            () -> headway.transactions().settle(ofStart))) {
+            () -> wallets.settle(ofStart), () -> headway.transactions().settle(ofStart))) {
       assertThatThrownBy(foreign::run)
           .isInstanceOf(InvalidInputException.class)
           .hasMessageContaining("where it was made");
     }
+    assertThatThrownBy(() -> inbox.settle(ofRecord))
+        .isInstanceOf(NotFoundException.class)
+        .hasMessageContaining("where it was made");
     assertThat(inbox.settle(ofStart)).isEqualTo(new Fate.NotApplied<>());
     headway.close();
     settle();
@@ -273,7 +274,7 @@ class DoubtTest extends WalletRig {
     wallets.update("w1", deposit(1));
     join(CompletableFuture.allOf(refusal, late));
     assertThat(requests())
-        .containsExactly("heads@0", "heads@15", "heads@25", "commit@35", "commit@50");
+        .containsExactly("heads 2@0", "heads 2@15", "heads@25", "commit@35", "commit@50");
   }
 
   @Test

@@ -19,7 +19,9 @@ import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -38,7 +40,7 @@ class EraseTest extends Rig {
     wallets.erase("w1");
 
     assertThat(requests("versions", "delete", "claim"))
-        .containsExactly("versions@30", "delete@40", "versions@520", "delete 2@520", "delete@530");
+        .containsExactly("versions@0", "versions@40", "delete@50", "delete 2@530", "versions@540");
     assertThat(items()).containsExactly(3L);
   }
 
@@ -49,19 +51,24 @@ class EraseTest extends Rig {
     wallets.decide(
         "w1", String.class, wallet -> Decision.refuse("secret"), WriteOptions.requestId("riding"));
     settle();
-    var unused = wallets.async().update("w1", deposit(1));
-    var refusal =
-        wallets
-            .async()
-            .decide(
-                "w1",
-                String.class,
-                wallet -> Decision.refuse("secret"),
-                WriteOptions.requestId("beside"));
+    List<CompletableFuture<Outcome<Wallet, String>>> refusal = new ArrayList<>();
+    before(
+        "versions",
+        () -> {
+          var unused = wallets.async().update("w1", deposit(1));
+          refusal.add(
+              wallets
+                  .async()
+                  .decide(
+                      "w1",
+                      String.class,
+                      wallet -> Decision.refuse("secret"),
+                      WriteOptions.requestId("beside")));
+        });
 
     wallets.erase("w1");
 
-    assertThat(join(refusal)).isEqualTo(new Outcome.Refused<>("secret", false));
+    assertThat(join(refusal.get(0))).isEqualTo(new Outcome.Refused<>("secret", false));
     assertThat(commitSizes()).containsExactly(3);
     assertThat(head().riding()).map(Marker::requestId).containsExactly("riding", "beside");
     assertThat(head().toString()).doesNotContain("secret");
@@ -180,7 +187,7 @@ class EraseTest extends Rig {
 
     inbox.erase("c1");
 
-    assertThat(requests("purge")).hasSize(3);
+    assertThat(requests("purge")).containsExactly("purge@50", "purge@60", "purge@70", "purge@550");
     assertThatThrownBy(() -> headway.conversations(String.class).of("bob").erase("c1"))
         .isInstanceOf(NotFoundException.class);
     assertThatThrownBy(() -> inbox.erase("c2")).isInstanceOf(NotFoundException.class);

@@ -58,7 +58,7 @@ abstract class Rig {
 
   final SimulatedScheduler scheduler = new SimulatedScheduler(() -> 0);
   final StoreUnavailableException down = new StoreUnavailableException("no network", null);
-  final Storage memory = InMemoryStorage.create();
+  final Storage memory = InMemoryStorage.create(() -> this.now);
   final VersionStore store = memory.versions();
   final Storage storage = Intercepted.storage(memory, this::answer);
   final List<Event> events = new ArrayList<>();
@@ -101,7 +101,7 @@ abstract class Rig {
   }
 
   HeadwayBuilder builder(Storage on) {
-    return Headway.builder(on).scheduler(scheduler).random(random).clock(() -> now);
+    return Headway.builder(on).scheduler(scheduler).random(random);
   }
 
   void once(String method, Function<Call, Object> answer) {

@@ -6,7 +6,6 @@ import dev.headway.engine.backlog.Shipment;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.port.Entry;
 import dev.headway.port.Marker;
-import dev.headway.port.StoredVersion;
 import dev.headway.state.Attributes;
 import java.util.List;
 import java.util.Set;
@@ -27,11 +26,9 @@ class ShipmentTest extends BacklogRig {
   }
 
   @Test
-  void onlyAWriteThatOutlastsTheGraceAndHoldsStateLooksAtTheFloor() {
+  void onlyAWriteThatOutlastsTheGraceLooksAtTheFloor() {
     settle();
-    long graceAgo = scheduler.nanoTime() - 490 * MS;
-    backlog.ship(versions(1, 1), false, graceAgo, MS);
-    backlog.ship(List.of(new StoredVersion(KEY, 2, NOON, "c", Attributes.EMPTY)), false, 0, MS);
+    backlog.ship(versions(1, 2), false, scheduler.nanoTime() - 490 * MS, MS);
     flush();
     assertThat(requests()).containsExactly("write 2@0");
 
@@ -59,13 +56,43 @@ class ShipmentTest extends BacklogRig {
     settle();
     once("delete", call -> call.list(0, Entry.class));
 
-    backlog.ship(Stream.concat(versions(2, 4).stream(), Stream.of(refusal)).toList(), false, 0, 0);
+    backlog.ship(
+        Stream.concat(versions(2, 4).stream(), Stream.of(refusal)).toList(),
+        false,
+        scheduler.nanoTime() - 495 * MS,
+        0);
     flush();
 
     assertThat(items()).containsExactly(3L, 4L);
     assertThat(store.markers(KEY, Set.of("r1"), ANY)).containsExactly(refusal.scrubbed());
     assertThat(requests())
-        .containsExactly("write 4@0", "heads@10", "delete@20", "write@30", "delete@45");
+        .containsExactly("write 4@0", "heads@10", "delete@20", "write@30", "heads@45", "delete@55");
+  }
+
+  @Test
+  void aWriteThatWasHeldUpIsDroppedUnlessTheHeadStillCarriesItsEntry() {
+    rivalWrites(1);
+    settle();
+
+    backlog.ship(versions(1, 2), false, 0, 0);
+    flush();
+
+    assertThat(requests("write")).isEmpty();
+    assertThat(store.version(KEY, 1, ANY).orElseThrow().commitId()).isNotEqualTo("c");
+    assertThat(items()).containsExactly(1L);
+  }
+
+  @Test
+  void pruningThatWasHeldUpDeletesOnlyWhatIsStillBelowTheFloor() {
+    rivalWrites(3);
+    always("delete", throwing(down));
+    backlog.prune(KEY, 1, 3);
+    sleep(1100);
+    heal();
+
+    flush();
+
+    assertThat(items()).containsExactly(1L, 2L, 3L);
   }
 
   @Test

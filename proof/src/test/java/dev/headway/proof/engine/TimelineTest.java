@@ -44,6 +44,9 @@ class TimelineTest extends Rig {
   @BeforeEach
   void openTimeline() {
     devices = headway.timeline("DEVICE", String.class);
+    // The first write of a type reads which indexes it requires.
+    devices.deleteAt("none", NOON);
+    settle();
   }
 
   @Test
@@ -141,12 +144,12 @@ class TimelineTest extends Rig {
   }
 
   @Test
-  void theCurrentStateKeepsNewerFieldsAndNeitherARepeatNorAnotherDeleteRewritesIt() {
+  void theCurrentStateTakesNoFieldFromAnEarlierReportAndNeitherARepeatNorAnotherDeleteRewritesIt() {
     indexed(other, New.class).record("d1", NOON.minusSeconds(2), new New("up", "2.0"));
     Timeline<Old> older = indexed(headway, Old.class);
     older.record("d1", new Old("down"));
     assertThat(store.head(DEVICE, ANY).state())
-        .isEqualTo(Codecs.of(New.class).encode(new New("down", "2.0")));
+        .isEqualTo(Codecs.of(Old.class).encode(new Old("down")));
 
     settle();
     older.record("d1", new Old("down"));

@@ -103,13 +103,19 @@ final class Checker {
   }
 
   private void checkItemsAndIndexes() {
-    ScanOptions scan = ScanOptions.defaults().withItemsPerSecond(1_000_000);
+    ScanOptions scan =
+        ScanOptions.defaults().withItemsPerSecond(1_000_000).withReadUnitsPerSecond(1_000_000);
     // What a dead writer left is the next writer's to finish.
     AccountOperations.IDS.forEach(
         id -> node.accounts.createOrUpdate(id, account -> account.orElse(new Account(0, ""))));
     node.headway.flush();
     assertThat(node.accounts.audit(scan).findings()).isEmpty();
     assertThat(node.accounts.verifyIndexes(scan).findings()).isEmpty();
+    if (operations.stream()
+        .anyMatch(each -> each.kind.equals("report") && !each.wasTold(Told.APPLIED))) {
+      // Such a report can be stored without its current state.
+      assertThat(node.devices.repairIndexes(scan).findings()).allMatch(Finding::mended);
+    }
     assertThat(node.devices.verifyIndexes(scan).findings()).isEmpty();
     assertThat(node.conversations.verifyIndexes(scan).findings()).isEmpty();
     assertThat(node.accounts.query(Node.BY_BALANCE, Key.of("accounts")).stream())

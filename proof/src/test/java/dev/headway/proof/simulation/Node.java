@@ -78,7 +78,7 @@ final class Node {
     clock = () -> START.plusNanos(stage.nanoTime() - origin).plusMillis(skew);
     headway =
         stage
-            .instance(weather, random)
+            .instance(weather, () -> START.plusNanos(stage.nanoTime() - origin), random)
             .clock(clock)
             .timeout(timeout)
             .listener(tally::event)

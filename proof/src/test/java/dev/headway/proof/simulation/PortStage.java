@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.Headway;
 import dev.headway.HeadwayBuilder;
-import dev.headway.inmemory.InMemoryStorage;
+import dev.headway.contract.TimedStorage;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Entry;
@@ -16,6 +16,7 @@ import dev.headway.proof.Intercepted;
 import dev.headway.proof.Intercepted.Call;
 import dev.headway.proof.SimulatedScheduler;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,7 +38,7 @@ final class PortStage implements Stage {
   final SimulatedScheduler scheduler;
   private final StoreUnavailableException injected =
       new StoreUnavailableException("injected", null);
-  private final Storage storage = InMemoryStorage.create();
+  private final Restorable storage = new Restorable();
   private final Tally tally;
   private final Map<String, Object> indexAnswers = new HashMap<>();
   private final Set<String> landed = new HashSet<>();
@@ -51,7 +52,7 @@ final class PortStage implements Stage {
   }
 
   @Override
-  public HeadwayBuilder instance(Weather weather, RandomGenerator random) {
+  public HeadwayBuilder instance(Weather weather, InstantSource storeTime, RandomGenerator random) {
     HistoryMode mode = random.nextInt(3) == 0 ? HistoryMode.TRANSACTION : HistoryMode.AFTER_UPDATE;
     boolean givesOldItem = random.nextBoolean();
     Storage faulty =
@@ -64,7 +65,7 @@ final class PortStage implements Stage {
                   default ->
                       call.isRequest() ? request(call, weather, givesOldItem) : call.proceed();
                 });
-    return Headway.builder(faulty)
+    return Headway.builder(new TimedStorage(faulty, storeTime))
         .scheduler(scheduler)
         .random(new SplittableRandom(random.nextLong()));
   }
@@ -99,6 +100,11 @@ final class PortStage implements Stage {
   @Override
   public long nanoTime() {
     return scheduler.nanoTime();
+  }
+
+  @Override
+  public Runnable backUp() {
+    return storage.backUp();
   }
 
   @Override

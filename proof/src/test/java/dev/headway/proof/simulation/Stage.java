@@ -2,6 +2,7 @@ package dev.headway.proof.simulation;
 
 import dev.headway.HeadwayBuilder;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
@@ -11,7 +12,7 @@ interface Stage {
   /**
    * Returns the settings of one more instance, whose requests suffer what {@code weather} brings.
    */
-  HeadwayBuilder instance(Weather weather, RandomGenerator random);
+  HeadwayBuilder instance(Weather weather, InstantSource storeTime, RandomGenerator random);
 
   boolean hasTransactions();
 
@@ -23,6 +24,9 @@ interface Stage {
   void sleep(Duration duration);
 
   long nanoTime();
+
+  /** Takes a backup, and returns what puts the table back to it. */
+  Runnable backUp();
 
   /** Waits until no request is still on its way. */
   void quiesce();

@@ -77,6 +77,15 @@ final class Weather {
     }
   }
 
+  /** Cuts the instance off until {@link #reconnect}. */
+  synchronized void disconnect() {
+    downUntil = stage.nanoTime() + Duration.ofDays(1).toNanos();
+  }
+
+  synchronized void reconnect() {
+    downUntil = stage.nanoTime();
+  }
+
   boolean isDead() {
     return dead;
   }

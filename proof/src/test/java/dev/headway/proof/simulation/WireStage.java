@@ -13,6 +13,7 @@ import dev.headway.testbed.network.Request;
 import dev.headway.testbed.servers.LocalServer;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -26,6 +27,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** A fresh table on a real server, on real threads, with faults under the real SDK. */
 final class WireStage implements Stage, AutoCloseable {
@@ -42,7 +44,7 @@ final class WireStage implements Stage, AutoCloseable {
   }
 
   @Override
-  public HeadwayBuilder instance(Weather weather, RandomGenerator random) {
+  public HeadwayBuilder instance(Weather weather, InstantSource storeTime, RandomGenerator random) {
     DynamoDbClient client =
         clients.open(
             (request, next) -> {
@@ -71,7 +73,8 @@ final class WireStage implements Stage, AutoCloseable {
         transactions && random.nextBoolean() ? HistoryMode.TRANSACTION : HistoryMode.AFTER_UPDATE;
     return Headway.builder(
         DynamoDbStorage.of(random.nextInt(3) == 0 ? Clients.withSdkRetries(client) : client, table)
-            .withHistory(mode));
+            .withHistory(mode)
+            .withClock(storeTime));
   }
 
   @Override
@@ -101,6 +104,28 @@ final class WireStage implements Stage, AutoCloseable {
   @Override
   public long nanoTime() {
     return System.nanoTime();
+  }
+
+  @Override
+  public Runnable backUp() {
+    DynamoDbClient raw = clients.open(Link.clear(), 1);
+    List<Map<String, AttributeValue>> backup = items(raw);
+    return () -> {
+      items(raw)
+          .forEach(
+              item ->
+                  raw.deleteItem(
+                      delete ->
+                          delete
+                              .tableName(table)
+                              .key(Map.of("PK", item.get("PK"), "SK", item.get("SK")))));
+      backup.forEach(item -> raw.putItem(put -> put.tableName(table).item(item)));
+    };
+  }
+
+  private List<Map<String, AttributeValue>> items(DynamoDbClient raw) {
+    return raw.scanPaginator(scan -> scan.tableName(table).consistentRead(true)).items().stream()
+        .toList();
   }
 
   @Override
