@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.Headway;
 import dev.headway.contract.Wallet;
+import dev.headway.conversations.Inbox;
 import dev.headway.events.Event;
 import dev.headway.records.Records;
 import dev.headway.records.Version;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -23,6 +25,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The requests that reads and reports take. */
 class RequestCountTest {
@@ -57,6 +61,31 @@ class RequestCountTest {
     assertThat(requests(() -> devices.asOf("d1", Instant.ofEpochMilli(1))))
         .isEqualTo(Map.of("Query", 1L));
     assertThat(limits).containsExactly("1 false", "1 false");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"post,1,4", "edit,2,6", "artifact,1,8", "rename,2,2"})
+  void aConversationsWritesCostWhatTheManualSays(String write, long requests, long units) {
+    try (TestTable moto = TestTable.create(Setup.MOTO_AFTER_UPDATE)) {
+      Headway instance = moto.open();
+      Inbox<String> inbox = instance.conversations(String.class).of("ann");
+      Map<String, Runnable> writes =
+          Map.of(
+              "post", () -> inbox.post("c1", "hello"),
+              "edit", () -> inbox.edit("c1", 1, text -> text + "!"),
+              "artifact", () -> inbox.artifacts("c1", String.class).put("plan", "draft"),
+              "rename", () -> inbox.rename("c1", UUID.randomUUID().toString()));
+      inbox.start("c1", "");
+      inbox.post("c1", "hello");
+      writes.get(write).run();
+
+      assertThat(
+              moto.requests(instance, writes.get(write)).values().stream()
+                  .mapToLong(count -> count)
+                  .sum())
+          .isEqualTo(requests);
+      assertThat(moto.meter.writeUnits()).isEqualTo(units);
+    }
   }
 
   @Test

@@ -54,7 +54,7 @@ class ValueTest {
     Value.Num number = new Value.Num(given);
 
     assertThat(number.value()).isEqualTo(given);
-    assertThat(number.hasScale()).isEqualTo(!given.equals(normal));
+    assertThat(number.hasScale()).isEqualTo(given.scale() != normal.scale());
     assertThat(number.normalised().value()).isEqualTo(normal);
     assertThat(number.normalised().bytes()).isEqualTo(bytes);
     assertThat(number.bytes() - bytes).isIn(number.hasScale() ? List.of(6L, 7L, 8L) : List.of(0L));

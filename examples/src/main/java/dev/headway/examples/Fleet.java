@@ -1,6 +1,7 @@
 package dev.headway.examples;
 
 import dev.headway.Headway;
+import dev.headway.dynamodb.TableLayout;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexKeys;
 import dev.headway.indexes.Key;
@@ -9,6 +10,7 @@ import dev.headway.timelines.Report;
 import dev.headway.timelines.Timeline;
 import dev.headway.timelines.TimelineOptions;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -23,11 +25,22 @@ final class Fleet {
 
   private Fleet() {}
 
+  /** Returns the layout of a table whose timelines other code began. */
+  static TableLayout handWritten() {
+    return TableLayout.defaults().withReportKeysLike("State#2020-11-10T09:00:00", ZoneOffset.UTC);
+  }
+
   static void run(Headway headway, Consumer<String> out) {
     Index<Status> byState =
-        Index.of("GSI2", (id, status, time) -> IndexKeys.of(Key.of(status.state()), Key.of(time)));
+        Index.of(
+            "GSI2",
+            (id, status, time) ->
+                status.state() == State.OK
+                    ? Optional.empty()
+                    : IndexKeys.of(Key.of(status.state()), Key.of(time)));
+    Index<Status> alarms = byState.withShards(16);
     Timeline<Status> devices =
-        headway.timeline("DEVICE", Status.class, TimelineOptions.index(byState));
+        headway.timeline("DEVICE", Status.class, TimelineOptions.index(alarms));
     headway.ensureTable();
 
     Instant anHourAgo = Instant.now().minusSeconds(3600);
@@ -39,7 +52,7 @@ final class Fleet {
         "fleet: d1 is " + latest.orElseThrow().state() + " and was " + then.orElseThrow().state());
 
     Page<Report<Status>> faulty =
-        devices.query(byState, Key.of(State.FAULT)).from(Key.of(anHourAgo)).descending().page(50);
+        devices.query(alarms, Key.of(State.FAULT)).from(Key.of(anHourAgo)).descending().page(50);
     out.accept("fleet: at fault " + faulty.items().stream().map(Report::id).toList());
   }
 }
