@@ -7,11 +7,11 @@ import dev.headway.Headway;
 import dev.headway.codec.Codecs;
 import dev.headway.codec.Upcaster;
 import dev.headway.errors.UnreadableStateException;
-import dev.headway.records.Difference;
 import dev.headway.records.Records;
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.math.BigDecimal;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -46,10 +46,33 @@ class SchemaTest {
     assertThat(
             third.history("p1").stream()
                 .map(version -> version.state().fullName() + " " + version.state().euros()))
-        .containsExactly("Ann 1.5", "Ann 2", "Ann 2");
-    assertThat(third.diff("p1", 2, 3))
-        .extracting(Difference::path)
-        .containsExactly("@schema", "cents", "euros");
+        .containsExactly("Ann 1.50", "Ann 2.00", "Ann 2.00");
+  }
+
+  @Test
+  void aRenameKeepsAnItemThatHasOnlyTheNewName() {
+    headway.records("P", Second.class).create("p1", new Second("Ann", 1));
+
+    assertThat(second.get("p1").orElseThrow().state()).isEqualTo(new Second("Ann", 1));
+  }
+
+  record FirstTeam(List<First> members) {}
+
+  record SecondTeam(List<Second> members) {}
+
+  @Test
+  void aRenameReachesNestedFields() {
+    headway.records("T", FirstTeam.class).create("t1", new FirstTeam(List.of(new First("Ann", 1))));
+    Upcaster nested = Upcaster.rename("members[].name", "fullName");
+
+    assertThat(
+            headway
+                .records("T", Codecs.upcasting(Codecs.of(SecondTeam.class), nested))
+                .get("t1")
+                .orElseThrow()
+                .state()
+                .members())
+        .containsExactly(new Second("Ann", 1));
   }
 
   @Test

@@ -9,7 +9,14 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Makes {@link Codec}s. */
+/**
+ * Makes {@link Codec}s.
+ *
+ * <p>Methods that declare something about a field take its path, in the names that the wrapped
+ * codec writes: {@code name}, {@code address.city}, {@code payees[].name} for each element of a
+ * list or a set, or {@code byKey.*.name} for each value of a map. A backslash goes before a dot
+ * that is part of a name. A malformed path is an {@link InvalidInputException}.
+ */
 public final class Codecs {
   private Codecs() {}
 
@@ -35,8 +42,45 @@ public final class Codecs {
   }
 
   /**
+   * Returns the codec for the first phase of a rename: it reads both names and writes the old one,
+   * so deployments that know only the old name can run beside it.
+   *
+   * @param codec for the type with the new name
+   * @param from the path of the field under its old name
+   * @param to the new name
+   */
+  public static <T> Codec<T> preparingRename(Codec<T> codec, String from, String to) {
+    return RenamingCodec.of(codec, from, to, true);
+  }
+
+  /**
+   * Returns the codec for the second phase of a rename: it reads both names and writes the new one.
+   * Deploy it once every deployment has {@link #preparingRename}, whose parameters it shares.
+   */
+  public static <T> Codec<T> renaming(Codec<T> codec, String from, String to) {
+    return RenamingCodec.of(codec, from, to, false);
+  }
+
+  /**
+   * Returns a codec whose writes leave out these fields, which the type no longer has. It does for
+   * any codec what {@link dev.headway.state.Retired} does for records.
+   */
+  public static <T> Codec<T> retiring(Codec<T> codec, String... paths) {
+    return DeclaringCodec.of(codec, DeclaringCodec.Role.RETIRED, paths);
+  }
+
+  /**
+   * Returns a codec in which these fields identify the values that hold them. It does for any codec
+   * what {@link dev.headway.state.Id} does for records.
+   */
+  public static <T> Codec<T> identifying(Codec<T> codec, String... paths) {
+    return DeclaringCodec.of(codec, DeclaringCodec.Role.ID, paths);
+  }
+
+  /**
    * Returns a codec through a map of strings, numbers, booleans, byte arrays, nulls, lists and
-   * maps, such as a JSON library makes. Numbers come back as {@link BigDecimal}.
+   * maps, such as a JSON library makes. Numbers come back as {@link BigDecimal}. A list that was
+   * made from a {@link java.util.Set} is stored sorted.
    */
   public static <T> Codec<T> ofMaps(
       Function<T, ? extends Map<?, ?>> toMap, Function<Map<String, @Nullable Object>, T> fromMap) {

@@ -2,6 +2,7 @@ package dev.headway.codec;
 
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
+import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
 import java.util.List;
 
@@ -20,17 +21,20 @@ record UpcastingCodec<T>(Codec<T> current, List<Upcaster> steps) implements Code
   @Override
   public Attributes upgrade(Attributes stored) {
     long schema = stored.get(SCHEMA) == null ? 1 : stored.number(SCHEMA);
-    if (schema == steps.size() + 1) {
-      return stored;
-    }
-    if (schema < 1 || schema > steps.size()) {
+    if (schema < 1 || schema > steps.size() + 1) {
       return Codec.super.upgrade(stored);
     }
     Attributes state = stored.without(SCHEMA::equals);
     for (Upcaster step : steps.subList((int) schema - 1, steps.size())) {
       state = step.upcast(state);
     }
-    return numbered(state);
+    Attributes upgraded = current.upgrade(state);
+    return schema > steps.size() && upgraded.equals(state) ? stored : numbered(upgraded);
+  }
+
+  @Override
+  public FieldRules rules() {
+    return current.rules();
   }
 
   private Attributes numbered(Attributes state) {

@@ -2,13 +2,13 @@ package dev.headway.records;
 
 import dev.headway.codec.Codecs;
 import dev.headway.engine.codec.CheckedCodec;
+import dev.headway.engine.codec.StoredChange;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.UnreadableStateException;
 import dev.headway.port.Names;
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What a write says about itself. It is stored with its version, in at most 2,048 bytes.
@@ -24,6 +24,7 @@ public record Note(Attributes stored) {
   private static final String REASON = "reason";
   private static final String CHANGE = "change";
   private static final String CHANGE_TYPE = "changeType";
+  private static final String CHANGE_CLASS = "changeClass";
 
   /** Returns who made the write. */
   public Optional<String> author() {
@@ -36,21 +37,25 @@ public record Note(Attributes stored) {
   }
 
   /**
-   * Returns the change, if there is one of that type. Types are told apart by their simple names.
+   * Returns the change, if there is one of that type. Types are told apart by their simple names,
+   * and those in {@link dev.headway.state.FormerNames}.
    *
    * @param type the change's own class, or a sealed interface above it
-   * @throws UnreadableStateException if the stored change no longer fits the type
+   * @throws UnreadableStateException if the stored change no longer fits the type, or if its class
+   *     cannot be found and may have been renamed to this one
    */
   public <C> Optional<C> change(Class<C> type) {
-    String name = text(CHANGE_TYPE).orElse("");
-    return members(type)
-        .filter(member -> member.getSimpleName().equals(name))
-        .findFirst()
-        .map(
-            member ->
-                type.cast(
-                    new CheckedCodec<>(Codecs.of(member), any -> false)
-                        .decode("the change " + name, stored.get(CHANGE, Attributes.class))));
+    return changeName()
+        .flatMap(
+            name ->
+                new StoredChange(
+                        name, text(CHANGE_CLASS).orElse(""), stored.get(CHANGE, Attributes.class))
+                    .as(type));
+  }
+
+  /** Returns the simple name that the change's class had when it was written, if there is one. */
+  public Optional<String> changeName() {
+    return text(CHANGE_TYPE);
   }
 
   Note withAuthor(String author) {
@@ -65,7 +70,8 @@ public record Note(Attributes stored) {
     Class<?> type =
         change instanceof Enum<?> constant ? constant.getDeclaringClass() : change.getClass();
     return with(CHANGE_TYPE, new Value.Text(type.getSimpleName()))
-        .with(CHANGE, encode(type, change));
+        .with(CHANGE, encode(type, change))
+        .with(CHANGE_CLASS, new Value.Text(type.getName()));
   }
 
   private static <C> Attributes encode(Class<C> type, Object change) {
@@ -73,22 +79,19 @@ public record Note(Attributes stored) {
         "a write's change", Codecs.of(type), type.cast(change), MAX_BYTES);
   }
 
-  private static Stream<Class<?>> members(Class<?> type) {
-    return type.isInterface() && type.isSealed()
-        ? Stream.of(type.getPermittedSubclasses()).flatMap(Note::members)
-        : Stream.of(type);
-  }
-
   private Note with(String name, Value value) {
+    Attributes all = stored.with(name, value);
+    // The class's full name only helps to recognise a rename, so it gives way to the rest.
+    Attributes kept = all.bytes() > MAX_BYTES ? all.with(CHANGE_CLASS, null) : all;
     // The note is a map inside its item, so its content is two levels down.
-    if (value.depth() + 2 > Value.MAX_DEPTH || stored.with(name, value).bytes() > MAX_BYTES) {
+    if (value.depth() + 2 > Value.MAX_DEPTH || kept.bytes() > MAX_BYTES) {
       throw new InvalidInputException(
           "a write's author, reason and change are over "
               + MAX_BYTES
               + " bytes, or nested too deep",
           null);
     }
-    return new Note(stored.with(name, value));
+    return new Note(kept);
   }
 
   private Optional<String> text(String name) {

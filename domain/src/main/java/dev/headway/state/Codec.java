@@ -5,7 +5,8 @@ package dev.headway.state;
  *
  * <p>A codec is called from many threads. It may throw any unchecked exception, which reaches the
  * caller as a typed error that names the record. Stored attributes that it neither reads nor writes
- * are kept as they are.
+ * are kept as they are. To find out which those are, the library may decode variations of a stored
+ * state, so decoding must have no side effects.
  *
  * @param <T> the user's type
  */
@@ -31,5 +32,10 @@ public interface Codec<T> {
               + ", which this deployment does not know; upgrade it");
     }
     return stored;
+  }
+
+  /** Returns the id fields and the retired fields. A codec that wraps another passes them on. */
+  default FieldRules rules() {
+    return FieldRules.NONE;
   }
 }

@@ -37,8 +37,8 @@ public final class CheckedCodec<T> {
    * A stored state that is about to be changed.
    *
    * @param value for the user's function, which may even mutate it
-   * @param stored what is stored, in the codec's schema
-   * @param known the part of that which the codec knows
+   * @param stored what is stored, in the codec's schema and less retired fields
+   * @param known what the codec writes for {@code value}
    * @param <T> the user's type
    */
   public record Opened<T>(T value, Attributes stored, Attributes known) {}
@@ -66,10 +66,36 @@ public final class CheckedCodec<T> {
     try {
       Attributes upgraded = codec.upgrade(stored);
       T value = Objects.requireNonNull(codec.decode(upgraded), "the codec returned null");
-      return new Opened<>(value, upgraded, codec.encode(value));
+      Attributes known = codec.encode(value);
+      return new Opened<>(
+          value,
+          upgraded.equals(known) ? known : DeclaredFields.withoutRetired(upgraded, codec.rules()),
+          known);
     } catch (RuntimeException e) {
       throw unreadable(subject, e);
     }
+  }
+
+  /** Returns what the user's type sees of a stored state, under the names that the type uses. */
+  public Attributes view(Object subject, Attributes stored) {
+    // An erased version has no attributes, and no type need be able to read that.
+    return stored.size() == 0
+        ? stored
+        : DeclaredFields.namedAsInType(open(subject, stored).known(), codec.rules())
+            .without(Codec.SCHEMA::equals);
+  }
+
+  /** Returns a stored state for writing again: itself, unless it holds a retired field. */
+  public Attributes withoutRetired(Object subject, Attributes stored) {
+    Attributes upgraded;
+    try {
+      upgraded = codec.upgrade(stored);
+    } catch (RuntimeException e) {
+      throw unreadable(subject, e);
+    }
+    return DeclaredFields.withoutRetired(upgraded, codec.rules()).equals(upgraded)
+        ? stored
+        : rewrite(subject, open(subject, stored)).attributes();
   }
 
   /**
@@ -80,17 +106,48 @@ public final class CheckedCodec<T> {
     try {
       Attributes attributes = codec.encode(Objects.requireNonNull(value, "it is null"));
       checkNames(attributes);
-      if (before != null) {
-        attributes =
-            UnknownFields.keep(before.stored(), before.known(), attributes).without(reserved);
+      if (before != null && !before.stored().equals(before.known())) {
+        attributes = UnknownFields.keep(place(before), attributes).without(reserved);
       }
-      checkSize(attributes);
-      return new Encoded<>(
-          Objects.requireNonNull(codec.decode(attributes), "it decodes to null"), attributes);
+      return checked(attributes);
     } catch (RuntimeException e) {
-      throw new InvalidInputException(
-          subject + ": the value cannot be stored: " + e.getMessage(), e);
+      throw unstorable(subject, e);
     }
+  }
+
+  /**
+   * Returns an earlier state for writing again, with its own unknown fields. Unknown fields that
+   * only the current state has are added where they belong to the same value.
+   */
+  public Encoded<T> revert(Object subject, Attributes earlier, Attributes current) {
+    Opened<T> then = open(subject, earlier);
+    Opened<T> now = open(subject, current);
+    Attributes restored = rewrite(subject, then).attributes();
+    try {
+      Place target = Place.root(restored, then.known(), codec);
+      return checked(LaterFields.add(target, place(now)).without(reserved));
+    } catch (RuntimeException e) {
+      throw unstorable(subject, e);
+    }
+  }
+
+  private Encoded<T> rewrite(Object subject, Opened<T> state) {
+    return encode(subject, state.value(), state);
+  }
+
+  private Place place(Opened<T> state) {
+    return Place.root(state.stored(), state.known(), codec);
+  }
+
+  private Encoded<T> checked(Attributes attributes) {
+    checkSize(attributes);
+    return new Encoded<>(
+        Objects.requireNonNull(codec.decode(attributes), "it decodes to null"), attributes);
+  }
+
+  private static InvalidInputException unstorable(Object subject, RuntimeException cause) {
+    return new InvalidInputException(
+        subject + ": the value cannot be stored: " + cause.getMessage(), cause);
   }
 
   private void checkNames(Attributes attributes) {

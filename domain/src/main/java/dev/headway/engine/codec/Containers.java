@@ -1,17 +1,18 @@
 package dev.headway.engine.codec;
 
 import dev.headway.state.Attributes;
+import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,9 +37,29 @@ final class Containers {
     public Object ofNull() {
       return Optional.empty();
     }
+
+    @Override
+    public FieldRules field(Attributes parent, String name) {
+      return content.field(parent, name);
+    }
+
+    @Override
+    public FieldRules element() {
+      return content.element();
+    }
+
+    @Override
+    public Set<String> ids(Attributes value) {
+      return content.ids(value);
+    }
+
+    @Override
+    public Set<String> retired(Attributes value) {
+      return content.retired(value);
+    }
   }
 
-  /** A list; or a set, which is stored as a list where DynamoDB has no set for it. */
+  /** A list; or a set, which is stored as a sorted list where DynamoDB has no set for it. */
   record CollectionShape(Shape element, boolean set) implements Shape {
     @Override
     public Value encode(Object value, int depth) {
@@ -54,13 +75,14 @@ final class Containers {
       if (!set) {
         return new Value.ListOf(values);
       }
-      Set<Value> distinct = new HashSet<>(values);
+      Set<Value> distinct = new TreeSet<>(ValueOrder::compare);
+      distinct.addAll(values);
       checkDistinct(distinct.size(), values.size());
       boolean fitsSet =
           element instanceof Scalars.Scalar<?, ?> scalar && scalar.stored() != Value.Bool.class;
       return fitsSet && !values.isEmpty() && !distinct.contains(Value.Null.INSTANCE)
           ? new Value.SetOf(distinct)
-          : new Value.ListOf(values);
+          : new Value.ListOf(List.copyOf(distinct));
     }
 
     @Override
@@ -92,7 +114,7 @@ final class Containers {
   }
 
   /** A map whose keys are stored as strings or numbers, and so can be attribute names. */
-  record MapShape(Scalars.Scalar<?, ?> key, Shape element) implements Shape {
+  record MapShape(Scalars.Scalar<?, ?> key, Shape content) implements Shape {
     @Override
     public Value encode(Object value, int depth) {
       Map<?, ?> map = (Map<?, ?>) value;
@@ -101,14 +123,22 @@ final class Containers {
       for (Map.Entry<?, ?> entry : map.entrySet()) {
         String name = name(entry.getKey());
         try {
-          builder.put(name, element.encodeNullable(entry.getValue(), inside));
+          builder.put(name, content.encodeNullable(entry.getValue(), inside));
         } catch (RuntimeException e) {
           throw FieldException.at(name, e);
         }
       }
       Attributes attributes = builder.build();
       checkDistinct(attributes.size(), map.size());
+      if (key.type() == BigDecimal.class) {
+        checkDistinct(new TreeSet<Object>(map.keySet()).size(), map.size());
+      }
       return attributes;
+    }
+
+    @Override
+    public FieldRules field(Attributes parent, String name) {
+      return content;
     }
 
     @Override
@@ -118,7 +148,7 @@ final class Containers {
           .forEach(
               (name, item) -> {
                 try {
-                  map.put(key(name), element.decodeNullable(item));
+                  map.put(key(name), content.decodeNullable(item));
                 } catch (RuntimeException e) {
                   throw FieldException.at(name, e);
                 }
@@ -141,9 +171,13 @@ final class Containers {
         throw new IllegalArgumentException("a map's key is null");
       }
       Value stored = key.encode(mapKey, 0);
-      return stored instanceof Value.Num number
-          ? number.value().toPlainString()
-          : ((Value.Text) stored).value();
+      if (stored instanceof Value.Num number) {
+        // Only an exponent can express a negative scale.
+        return number.value().scale() < 0
+            ? number.value().toString()
+            : number.value().toPlainString();
+      }
+      return ((Value.Text) stored).value();
     }
 
     private Object key(String name) {

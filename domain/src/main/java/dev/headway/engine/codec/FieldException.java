@@ -13,6 +13,12 @@ final class FieldException extends IllegalArgumentException {
     this.problem = problem;
   }
 
+  /** Returns the refusal of the field at {@code path}, which is empty for the whole state. */
+  static IllegalArgumentException refusal(String path, String problem) {
+    IllegalArgumentException cause = new IllegalArgumentException(problem);
+    return path.isEmpty() ? cause : new FieldException(path, problem, cause);
+  }
+
   /** Returns {@code failure} as seen from outside {@code step}: a name, or an index in brackets. */
   static FieldException at(String step, RuntimeException failure) {
     if (failure instanceof FieldException inner) {

@@ -3,6 +3,7 @@ package dev.headway.engine.codec;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
+import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
 
 /**
@@ -48,6 +49,11 @@ public final class RecordCodec<T> implements Codec<T> {
   public Attributes encode(T value) {
     Value encoded = shape.encode(value, 0);
     return lone ? Attributes.builder(1).put(LONE_VALUE, encoded).build() : (Attributes) encoded;
+  }
+
+  @Override
+  public FieldRules rules() {
+    return shape;
   }
 
   @Override

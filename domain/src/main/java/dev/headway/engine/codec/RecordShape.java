@@ -1,6 +1,9 @@
 package dev.headway.engine.codec;
 
 import dev.headway.state.Attributes;
+import dev.headway.state.FieldRules;
+import dev.headway.state.Id;
+import dev.headway.state.Retired;
 import dev.headway.state.Value;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InaccessibleObjectException;
@@ -11,7 +14,11 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +29,14 @@ final class RecordShape implements Shape {
   private final Class<?> type;
   private final Constructor<?> constructor;
   private final List<Field> fields = new ArrayList<>();
+  private final Map<String, FieldRules> rules = new HashMap<>();
+  private final Set<String> ids = new HashSet<>();
+  private final Set<String> retired;
 
   RecordShape(Class<?> type) {
     this.type = type;
+    Retired declared = type.getAnnotation(Retired.class);
+    retired = declared == null ? Set.of() : Set.copyOf(List.of(declared.value()));
     Class<?>[] parameters =
         Arrays.stream(type.getRecordComponents())
             .map(RecordComponent::getType)
@@ -47,6 +59,13 @@ final class RecordShape implements Shape {
         accessor.setAccessible(true);
         Shape shape = shapes.apply(component.getGenericType());
         fields.add(new Field(component.getName(), fields.size(), accessor, shape));
+        rules.put(component.getName(), shape);
+        if (component.isAnnotationPresent(Id.class)) {
+          ids.add(component.getName());
+        }
+        if (retired.contains(component.getName())) {
+          throw new IllegalArgumentException("it is retired; remove it from the record");
+        }
       } catch (RuntimeException e) {
         throw FieldException.at(component.getName(), e);
       }
@@ -91,6 +110,21 @@ final class RecordShape implements Shape {
     } catch (ReflectiveOperationException e) {
       throw threw("the constructor", e);
     }
+  }
+
+  @Override
+  public FieldRules field(Attributes parent, String name) {
+    return rules.getOrDefault(name, NONE);
+  }
+
+  @Override
+  public Set<String> ids(Attributes value) {
+    return Set.copyOf(ids);
+  }
+
+  @Override
+  public Set<String> retired(Attributes value) {
+    return retired;
   }
 
   private IllegalArgumentException threw(String member, ReflectiveOperationException failure) {

@@ -107,11 +107,12 @@ final class Scalars {
     add(type, Value.Text.class, v -> new Value.Text(v.toString()), t -> parse.apply(t.value()));
   }
 
-  private static BigDecimal finite(Number number) {
+  /** Returns the digits of a number whose type has no scale, so that none is stored. */
+  static BigDecimal finite(Number number) {
     if (!Double.isFinite(number.doubleValue())) {
       throw new IllegalArgumentException("DynamoDB has no number " + number);
     }
-    return new BigDecimal(number.toString());
+    return new Value.Num(new BigDecimal(number.toString())).normalised().value();
   }
 
   private static float toFloat(BigDecimal number) {

@@ -1,9 +1,11 @@
 package dev.headway.engine.codec;
 
 import dev.headway.state.Attributes;
+import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** A sealed family of records: the member's attributes, and its simple name under {@code @type}. */
@@ -28,10 +30,12 @@ final class SealedShape implements Shape {
     } else if (!type.isRecord()) {
       throw new IllegalArgumentException(
           family.getName() + " permits " + type.getName() + ", which is not a record");
-    } else if (members.computeIfAbsent(type.getSimpleName(), name -> type) != type) {
-      throw new IllegalArgumentException(
-          family.getName() + " has two members named " + type.getSimpleName());
     } else {
+      for (String name : TypeNames.of(type)) {
+        if (members.computeIfAbsent(name, unused -> type) != type) {
+          throw new IllegalArgumentException(family.getName() + " has two members named " + name);
+        }
+      }
       shapes.put(type, recordShapes.apply(type));
     }
   }
@@ -55,10 +59,37 @@ final class SealedShape implements Shape {
         "no '" + DISCRIMINATOR + "' says which " + family.getSimpleName() + " this is");
   }
 
+  @Override
+  public FieldRules field(Attributes parent, String name) {
+    return rulesOf(parent).field(parent, name);
+  }
+
+  @Override
+  public Set<String> ids(Attributes value) {
+    return rulesOf(value).ids(value);
+  }
+
+  @Override
+  public Set<String> retired(Attributes value) {
+    return rulesOf(value).retired(value);
+  }
+
+  private FieldRules rulesOf(Attributes value) {
+    return value.get(DISCRIMINATOR) instanceof Value.Text name && members.containsKey(name.value())
+        ? member(name.value())
+        : NONE;
+  }
+
   private Shape member(String name) {
     Shape shape = shapes.get(members.get(name));
     if (shape == null) {
-      throw new IllegalArgumentException(family.getSimpleName() + " has no member named " + name);
+      throw new IllegalArgumentException(
+          family.getSimpleName()
+              + " has no member named "
+              + name
+              + "; if it was renamed, give it @FormerNames(\""
+              + name
+              + "\")");
     }
     return shape;
   }

@@ -1,10 +1,11 @@
 package dev.headway.engine.codec;
 
+import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
 import org.jspecify.annotations.Nullable;
 
 /** How one Java type is stored. Failures are {@link IllegalArgumentException}s. */
-interface Shape {
+interface Shape extends FieldRules {
   /** Encodes a value that lies inside {@code depth} lists and maps. */
   Value encode(Object value, int depth);
 

@@ -1,86 +1,278 @@
 package dev.headway.engine.codec;
 
 import dev.headway.state.Attributes;
+import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
+import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps what a newer deployment or other code stored, with any codec and at any depth. Whatever is
- * lost when the stored state is decoded and encoded again is unknown to the codec, and is put back.
+ * Keeps what a newer deployment or other code stored, with any codec and at any depth.
+ *
+ * <p>This is a three-way merge of the stored state, the known state (the stored one decoded and
+ * encoded again) and the next state. What the function left as it was stays as it is stored. What
+ * it changed is written, under the name that the field is stored by. An unknown field stays with
+ * its value, which a field name, a map key or a declared id identifies; an element without an id is
+ * identified only by being unchanged.
  */
 final class UnknownFields {
-  private UnknownFields() {}
+  private final Aliases aliases = new Aliases();
+  private final Moves moves = new Moves();
 
   /**
-   * Returns {@code next} with the unknown fields of {@code stored}.
-   *
-   * @param known {@code stored}, decoded and encoded again
+   * Whether to write unchanged fields that the stored state lacks. Beside an unwritten name such a
+   * field may be an alias's new name, so it is left out if the state reads the same without it.
    */
-  static Attributes keep(Attributes stored, Attributes known, Attributes next) {
-    if (stored.equals(known)) {
-      return next;
-    }
-    Attributes.Builder merged = Attributes.builder(stored.size());
-    stored.forEach(
-        (name, value) -> {
-          if (known.get(name) == null && next.get(name) == null) {
-            merged.put(name, value);
-          }
-        });
-    next.forEach(
-        (name, value) -> merged.put(name, inside(stored.get(name), known.get(name), value)));
-    return merged.build();
+  private final boolean writesEveryField;
+
+  /** Set for the second pass, when all removed values are known. */
+  private boolean followsMoves;
+
+  private UnknownFields(boolean writesEveryField) {
+    this.writesEveryField = writesEveryField;
   }
 
-  private static Value inside(@Nullable Value stored, @Nullable Value known, Value next) {
-    if (stored instanceof Attributes s
-        && known instanceof Attributes k
-        && next instanceof Attributes n) {
-      return keep(s, k, n);
+  /** Returns {@code next} with the unknown fields of the stored state, or refuses. */
+  static Attributes keep(Place root, Attributes next) {
+    Attributes merged = new UnknownFields(false).mergeState(root, next);
+    if (ReadBack.failure(root, next, merged) == null) {
+      return merged;
     }
-    if (stored instanceof Value.ListOf s
-        && known instanceof Value.ListOf k
-        && next instanceof Value.ListOf n
-        && s.values().size() == k.values().size()
-        && !s.equals(k)) {
-      return inList(s.values(), k.values(), n.values());
+    merged = new UnknownFields(true).mergeState(root, next);
+    IllegalArgumentException failure = ReadBack.failure(root, next, merged);
+    if (failure != null) {
+      throw failure;
     }
+    return merged;
+  }
+
+  private Attributes mergeState(Place root, Attributes next) {
+    Moves.Position top = new Moves.Position("", "", false);
+    Value merged = merge(root, next, top);
+    if (!moves.isEmpty()) {
+      followsMoves = true;
+      merged = merge(root, next, top);
+      moves.checkNoneWasEdited();
+    }
+    return (Attributes) merged;
+  }
+
+  private Value merge(Place place, Value next, Moves.Position position) {
+    boolean unchanged = place.known().equals(next);
+    if (place.stored().equals(place.known()) && (unchanged || !followsMoves)) {
+      return next;
+    }
+    if (Identity.differs(place.known(), next, place.rules())) {
+      remove(place, position);
+      return add(next, place.rules(), position);
+    }
+    if (place.isMap()) {
+      return mergeFields(place, (Attributes) next);
+    }
+    if (place.isCollection() && (!unchanged || writesEveryField)) {
+      return mergeElements(place, next);
+    }
+    if (unchanged) {
+      return place.stored();
+    }
+    checkNotRounded(place);
     return next;
   }
 
-  /**
-   * An element is followed to wherever it moved unchanged. A changed one is taken for an edit of
-   * the element that was in its place, if that one is otherwise gone.
-   */
-  private static Value inList(List<Value> stored, List<Value> known, List<Value> next) {
-    Map<Value, Deque<Integer>> places = new HashMap<>();
-    for (int i = 0; i < known.size(); i++) {
-      places.computeIfAbsent(known.get(i), value -> new ArrayDeque<>()).add(i);
+  private Attributes mergeFields(Place place, Attributes next) {
+    Attributes stored = place.storedFields();
+    Attributes known = place.knownFields();
+    boolean writesDefaults = writesEveryField || place.unwrittenNames().isEmpty();
+    Map<String, Value> merged = new TreeMap<>(stored.toMap());
+    Set<String> names = new TreeSet<>(known.toMap().keySet());
+    names.addAll(next.toMap().keySet());
+    for (String name : names) {
+      Value value = next.get(name);
+      boolean changed = !Objects.equals(known.get(name), value);
+      if (!changed && stored.get(name) == null && !writesDefaults) {
+        continue;
+      }
+      Moves.Position position = new Moves.Position(place.path(), name, false);
+      for (String storedName : changed ? storedNames(place, name, next) : List.of(name)) {
+        Place field =
+            stored.get(storedName) == null || known.get(name) == null
+                ? null
+                : place.field(storedName, name);
+        if (value != null) {
+          merged.put(
+              storedName,
+              field == null
+                  ? add(value, place.rules().field(next, name), position)
+                  : merge(field, value, position));
+          continue;
+        }
+        if (field != null) {
+          remove(field, position);
+        }
+        merged.remove(storedName);
+        if (!storedName.equals(name) && !writesEveryField) {
+          // The null keeps the stored name in use for the field's next value.
+          merged.put(storedName, Value.Null.INSTANCE);
+        }
+      }
     }
-    List<Value> merged = new ArrayList<>(next);
-    boolean[] followed = new boolean[known.size()];
-    List<Integer> changed = new ArrayList<>();
+    return Attributes.of(merged);
+  }
+
+  /** Returns the names that a changed field is written under: those that it is stored by. */
+  private List<String> storedNames(Place place, String name, Attributes next) {
+    List<String> names = new ArrayList<>();
+    for (Aliases.Alias alias : aliases.of(place, name, next.get(name))) {
+      if (next.get(alias.name()) != null) {
+        continue;
+      }
+      if (!alias.verbatim()) {
+        throw FieldException.refusal(
+            Place.pathOf(place.path(), name),
+            "the codec computes it from the stored field '%s', which would go out of date. Once no deployment uses that field, retire it"
+                .formatted(alias.name()));
+      }
+      names.add(alias.name());
+    }
+    if (names.isEmpty() || place.storedFields().get(name) != null) {
+      names.add(name);
+    }
+    Value first = place.storedFields().get(names.get(0));
+    if (names.stream().anyMatch(each -> !ValueOrder.same(place.storedFields().get(each), first))) {
+      throw FieldException.refusal(
+          Place.pathOf(place.path(), name),
+          "it is stored under the names %s with different values, so a deployment that knows only one of them has written it. Retire the old name to go on with the value that is read, or combine them with an upcaster"
+              .formatted(names));
+    }
+    return names;
+  }
+
+  private Value mergeElements(Place list, Value nextList) {
+    List<Value> known = ValueOrder.elements(list.known());
+    List<Value> next = ValueOrder.elements(nextList);
+    FieldRules rules = list.rules().element();
+    UnaryOperator<Value> key = Identity.keys(known, next, rules);
+    StoredElements stored = StoredElements.of(list);
+    ElementMatching matching = ElementMatching.of(stored.read(), known, next, key);
+    Moves.Position position = new Moves.Position(list.path(), null, false);
+
+    // These have nothing unknown to pass on, only the names that their fields are stored by.
+    Deque<Place> replaceable = new ArrayDeque<>();
+    for (Place element : matching.removed()) {
+      boolean identified = !key.apply(element.known()).equals(element.known());
+      if (!remove(element, position, identified) && element.isMap()) {
+        replaceable.add(element);
+      }
+    }
+    List<Value> merged = new ArrayList<>();
     for (int i = 0; i < next.size(); i++) {
-      Deque<Integer> candidates = places.get(next.get(i));
-      Integer origin = candidates == null ? null : candidates.poll();
-      if (origin == null) {
-        changed.add(i);
-      } else {
-        followed[origin] = true;
-        merged.set(i, inside(stored.get(origin), known.get(origin), next.get(i)));
+      Value element = next.get(i);
+      List<Place> origins = matching.origins().get(i);
+      origins.forEach(origin -> merged.add(merge(origin, element, position)));
+      if (origins.isEmpty()) {
+        merged.add(addElement(element, rules, position, replaceable));
       }
     }
-    for (int i : changed) {
-      if (i < known.size() && !followed[i]) {
-        merged.set(i, inside(stored.get(i), known.get(i), next.get(i)));
+    merged.addAll(stored.unread());
+    return Place.collectionLike(nextList, merged);
+  }
+
+  private Value addElement(
+      Value element, FieldRules rules, Moves.Position position, Deque<Place> replaceable) {
+    Place origin = origin(element, rules, position);
+    if (origin != null) {
+      return merge(origin, element, position);
+    }
+    if (followsMoves) {
+      moves.add(position.container(), element);
+    }
+    Value added = addParts(element, rules, position);
+    return added.equals(element) && !replaceable.isEmpty()
+        ? merge(replaceable.remove(), element, position)
+        : added;
+  }
+
+  /** Returns a value that is new in its place, with the unknown fields of whatever moved there. */
+  private Value add(Value value, FieldRules rules, Moves.Position position) {
+    Place origin = origin(value, rules, position);
+    return origin == null ? addParts(value, rules, position) : merge(origin, value, position);
+  }
+
+  private @Nullable Place origin(Value value, FieldRules rules, Moves.Position position) {
+    return followsMoves ? moves.origin(value, rules, position) : null;
+  }
+
+  private Value addParts(Value value, FieldRules rules, Moves.Position position) {
+    if (followsMoves && value instanceof Attributes fields) {
+      Attributes.Builder parts = Attributes.builder(fields.size());
+      fields.forEach(
+          (name, part) ->
+              parts.put(
+                  name,
+                  add(
+                      part,
+                      rules.field(fields, name),
+                      new Moves.Position(position.container(), name, true))));
+      return parts.build();
+    }
+    if (followsMoves && value instanceof Value.ListOf list) {
+      Moves.Position inside = new Moves.Position(position.container(), null, true);
+      return new Value.ListOf(
+          list.values().stream().map(part -> add(part, rules.element(), inside)).toList());
+    }
+    return value;
+  }
+
+  private void remove(Place place, Moves.Position position) {
+    remove(place, position, Identity.of(place.known(), place.rules()) != null);
+  }
+
+  /** Notes a value that left its place, and its parts. Returns whether it has unknown fields. */
+  private boolean remove(Place place, Moves.Position position, boolean identified) {
+    if (!(place.isMap() || place.isCollection()) || !aliases.hasUnknown(place)) {
+      return false;
+    }
+    moves.remove(place, position, identified);
+    if (place.isMap()) {
+      aliases
+          .storedNames(place)
+          .forEach(
+              (storedName, name) ->
+                  remove(
+                      place.field(storedName, name), new Moves.Position(place.path(), name, true)));
+    } else {
+      StoredElements.of(place)
+          .read()
+          .forEach(element -> remove(element, new Moves.Position(place.path(), null, true)));
+    }
+    return true;
+  }
+
+  /** A result that was computed from a rounded number would lose the digits for good. */
+  private static void checkNotRounded(Place place) {
+    if (place.stored() instanceof Value.Num stored
+        && place.known() instanceof Value.Num known
+        && !ValueOrder.same(stored, known)) {
+      BigDecimal exact = stored.normalised().value();
+      BigDecimal read = known.normalised().value();
+      boolean fewerDigits =
+          exact.scale() > read.scale() && exact.subtract(read).abs().compareTo(read.ulp()) < 0;
+      if (fewerDigits || exact.floatValue() == read.floatValue()) {
+        throw FieldException.refusal(
+            place.path(),
+            "the stored number has more digits than this type reads, and changing it would lose them."
+                + " Declare it as BigDecimal, or round it with an upcaster");
       }
     }
-    return new Value.ListOf(merged);
   }
 }

@@ -1,18 +1,18 @@
 package dev.headway.engine.records;
 
+import dev.headway.engine.codec.ValueOrder;
 import dev.headway.records.Difference;
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Compares two states field by field. */
+/** Compares two states field by field. A change of scale alone is no difference. */
 final class Differences {
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}\\p{N}_@$-]+");
 
@@ -27,7 +27,7 @@ final class Differences {
   }
 
   private void compare(String path, @Nullable Value before, @Nullable Value after) {
-    if (Objects.equals(before, after)) {
+    if (ValueOrder.same(before, after)) {
       return;
     }
     if (before instanceof Attributes left && after instanceof Attributes right) {
@@ -50,7 +50,7 @@ final class Differences {
     int afterEnd = after.size();
     while (beforeEnd > 0
         && afterEnd > 0
-        && before.get(beforeEnd - 1).equals(after.get(afterEnd - 1))) {
+        && ValueOrder.same(before.get(beforeEnd - 1), after.get(afterEnd - 1))) {
       beforeEnd--;
       afterEnd--;
     }
