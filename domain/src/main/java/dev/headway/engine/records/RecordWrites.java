@@ -109,10 +109,7 @@ record RecordWrites<T>(String name, RecordType<T> type) {
                   .state();
           return live(
               draft,
-              type.codec.encode(
-                  key,
-                  type.codec.decode(key, state),
-                  type.codec.open(key, requireNonNull(draft.current()).state())),
+              type.codec.revert(key, state, requireNonNull(draft.current()).state()),
               options);
         });
   }
@@ -186,7 +183,7 @@ record RecordWrites<T>(String name, RecordType<T> type) {
     if (current.life() == life) {
       return RecordChange.unchanged(type, current);
     }
-    Attributes state = current.state();
+    Attributes state = type.codec.withoutRetired(draft.key(), current.state());
     return RecordChange.written(
         type,
         type.next(draft, state, life, options.getNote()),

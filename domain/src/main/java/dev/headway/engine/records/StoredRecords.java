@@ -184,14 +184,7 @@ public final class StoredRecords<T> implements Records<T> {
         number ->
             new VersionSequence(engine, key)
                 .find(head, number, deadline)
-                .map(
-                    version ->
-                        version.life() == StoredVersion.Life.ERASED
-                            ? version.state()
-                            : type.codec
-                                .open(key + " version " + number, version.state())
-                                .known()
-                                .normalised())
+                .map(version -> type.codec.view(key + " version " + number, version.state()))
                 .orElseThrow(() -> RecordWrites.noVersion(key, number));
     return Differences.between(state.apply(from), state.apply(to));
   }

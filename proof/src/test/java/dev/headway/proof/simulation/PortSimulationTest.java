@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.proof.Pass;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
@@ -26,6 +27,7 @@ class PortSimulationTest {
     Long chosen = Long.getLong("headway.seed");
     if (chosen != null) {
       System.out.println(run(chosen));
+      runMixed(chosen);
       return;
     }
     LongStream.range(0, Pass.size(60, 3000)).parallel().forEach(this::run);
@@ -47,6 +49,16 @@ class PortSimulationTest {
         "unknown for good");
     assertThat(tally.get(Tally.OPERATIONS)).isGreaterThan(Pass.size(15_000, 900_000));
     assertThat(tally.faults()).isGreaterThan(Pass.size(1000, 10_000));
+  }
+
+  @Test
+  @Tag("sweep")
+  void noWorldOfMixedDeploymentsBreaksAPromise() {
+    LongStream.range(0, Pass.size(60, 1500)).parallel().forEach(this::runMixed);
+
+    tally.assertReached(
+        Set.of(Fault.LOST_REPLY, Fault.LATE_DELIVERY, Fault.DEATH), MixedWorld.BRANCHES);
+    assertThat(tally.get("refused without its index")).isPositive();
   }
 
   /**
@@ -74,16 +86,33 @@ class PortSimulationTest {
 
   private String run(long seed) {
     PortStage stage = new PortStage(seed, tally);
-    World world =
-        new World(stage, seed, List.of(0.01, 0.05, 0.15).get(Math.floorMod(seed, 3)), tally);
+    World world = new World(stage, seed, faultRate(seed), tally);
+    check(seed, stage, () -> world.run(OPERATIONS_PER_WORLD));
+    return world.history();
+  }
+
+  private void runMixed(long seed) {
+    PortStage stage = new PortStage(seed, tally);
+    check(
+        seed,
+        stage,
+        () ->
+            new MixedWorld(stage, seed, faultRate(seed), tally)
+                .run(OPERATIONS_PER_WORLD, seed % 2 == 0));
+  }
+
+  private static double faultRate(long seed) {
+    return List.of(0.01, 0.05, 0.15).get(Math.floorMod(seed, 3));
+  }
+
+  private static void check(long seed, PortStage stage, Runnable world) {
     try {
-      world.run(OPERATIONS_PER_WORLD);
+      world.run();
       stage.quiesce();
       assertThat(stage.scheduler.uncaught()).isEmpty();
     } catch (RuntimeException | AssertionError e) {
       throw new AssertionError(
           "seed " + seed + " failed; repeat it with: proof/run --seed " + seed + "\n" + e, e);
     }
-    return world.history();
   }
 }

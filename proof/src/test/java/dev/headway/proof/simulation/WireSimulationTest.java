@@ -48,6 +48,21 @@ class WireSimulationTest {
     assertThat(tally.get(Tally.OPERATIONS)).isGreaterThan(Pass.size(3000, 100_000));
   }
 
+  @Test
+  void noWorldOfMixedDeploymentsBreaksAPromise() {
+    try (LocalServer dynalite = LocalServer.dynalite()) {
+      for (int seed = 0;
+          seed < Pass.size(2, 20) || (seed < 30 && !tally.reached(Set.of(), MixedWorld.BRANCHES));
+          seed++) {
+        try (WireStage stage = new WireStage(dynalite, false)) {
+          new MixedWorld(stage, seed, 0.02, tally).run(Pass.size(300, 600), false);
+        }
+      }
+    }
+
+    tally.assertReached(Set.of(), MixedWorld.BRANCHES);
+  }
+
   private void run(
       LocalServer server, boolean transactions, int worlds, int atOnce, int operations) {
     ExecutorService threads = Executors.newFixedThreadPool(atOnce);
