@@ -1,5 +1,6 @@
 package dev.headway.engine.commit;
 
+import dev.headway.engine.paging.Pager;
 import dev.headway.port.ConversationIndex;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
@@ -7,6 +8,7 @@ import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredVersion;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The first version that a commit adds to a record. Its owner tells whether the commit landed.
@@ -42,9 +44,11 @@ record Witness(RecordKey key, long number, String commitId, long message) {
   }
 
   private Optional<String> poster(ConversationIndex conversations, Duration timeout) {
+    // A slice can be empty with more to come, and a commit must not count as lost for that.
     return message == 0
         ? Optional.empty()
-        : conversations.messages(key, message, message, 1, timeout).items().stream()
+        : Pager.all(
+                (@Nullable Long again) -> conversations.messages(key, message, message, 1, timeout))
             .filter(posted -> posted.commitNumber() == number)
             .map(StoredMessage::commitId)
             .findFirst();

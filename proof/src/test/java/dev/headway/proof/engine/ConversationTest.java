@@ -81,6 +81,21 @@ class ConversationTest extends Rig {
   }
 
   @Test
+  void aPostThatIsDeliveredTwiceIsNotTakenForLostBecauseASliceIsEmpty() {
+    once(
+        "commit",
+        call -> {
+          call.proceed();
+          other.conversations(String.class).of("ann").post("c1", "second");
+          return call.proceed();
+        });
+    once("messages", call -> new Slice<>(List.of(), 1L));
+
+    assertThat(inbox.post("c1", "first").number()).isEqualTo(1);
+    assertThat(inbox.messages("c1").stream()).hasSize(2);
+  }
+
+  @Test
   void aMessageIsPostedAndEditedInOneCommitWithItsLatestActivity() {
     List<CompletableFuture<?>> steps = new ArrayList<>();
     for (int second : new int[] {5, 9, 7}) {
