@@ -2,9 +2,12 @@ package dev.headway.dynamodb;
 
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.enhanced.dynamodb.EnhancedType;
 import software.amazon.awssdk.enhanced.dynamodb.TableMetadata;
 import software.amazon.awssdk.enhanced.dynamodb.TableSchema;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -16,7 +19,11 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  *
  * <p>The library makes the item's keys. A bean's attribute that has one of their names, or that is
  * a key of one of the bean's indexes, is stored with an {@code @} in front, so that it comes back
- * and yet puts no version into an index. The Enhanced Client's extensions do not run.
+ * and yet puts no version into an index.
+ *
+ * <p>The Enhanced Client's extensions do not run, so a bean that has a version attribute, an atomic
+ * counter, a generated timestamp or UUID, or the update behaviour {@code WRITE_IF_NOT_EXISTS}, at
+ * any depth, is refused with an {@link dev.headway.errors.InvalidInputException}.
  *
  * @param <T> the bean's type
  */
@@ -25,9 +32,16 @@ public final class EnhancedCodec<T> implements Codec<T> {
 
   private final TableSchema<T> schema;
   private final Set<String> aliased = new HashSet<>();
+  private final Map<String, @Nullable EnhancedType<?>> types = new HashMap<>();
+
+  /** The attributes that a new bean has a value for, which reading leaves in place of a null. */
+  private final Set<String> initialised;
 
   private EnhancedCodec(TableSchema<T> schema, TableLayout layout) {
+    BeanExtensions.refuse(schema);
     this.schema = schema;
+    this.initialised = initialised(schema);
+    schema.attributeNames().forEach(name -> types.put(name, BeanValues.typeOf(schema, name)));
     schema.attributeNames().stream().filter(layout::reserves).forEach(aliased::add);
     schema.tableMetadata().indices().stream()
         .filter(index -> !index.name().equals(TableMetadata.primaryIndexName()))
@@ -46,21 +60,80 @@ public final class EnhancedCodec<T> implements Codec<T> {
 
   @Override
   public Attributes encode(T bean) {
-    Attributes.Builder state = Attributes.builder(schema.attributeNames().size());
-    schema
-        .itemToMap(bean, true)
-        .forEach(
-            (name, value) ->
-                state.put(aliased.contains(name) ? ALIAS + name : name, Values.fromSdk(value)));
+    Map<String, AttributeValue> item = toItem(bean);
+    checkNullsComeBack(item);
+    Attributes.Builder state = Attributes.builder(item.size());
+    item.forEach(
+        (name, value) ->
+            state.put(
+                aliased.contains(name) ? ALIAS + name : name,
+                BeanValues.fromSdk(name, value, types.get(name))));
     return state.build();
   }
 
   @Override
   public T decode(Attributes attributes) {
-    Map<String, AttributeValue> item = Values.toItem(attributes);
-    aliased.stream()
-        .filter(name -> item.containsKey(ALIAS + name))
-        .forEach(name -> item.put(name, item.remove(ALIAS + name)));
-    return schema.mapToItem(item);
+    Map<String, AttributeValue> item = new HashMap<>();
+    attributes.forEach(
+        (storedName, value) -> {
+          String name = nameInBean(storedName);
+          if (!aliased.contains(storedName) || attributes.get(ALIAS + name) == null) {
+            item.put(name, BeanValues.toSdk(value, types.get(name)));
+          }
+        });
+    return toBean(schema, item);
+  }
+
+  /** Where an attribute is stored both with and without its prefix, the one without is outdated. */
+  @Override
+  public Attributes upgrade(Attributes stored) {
+    return Codec.super
+        .upgrade(stored)
+        .without(name -> aliased.contains(name) && stored.get(ALIAS + name) != null);
+  }
+
+  private String nameInBean(String storedName) {
+    String rest = storedName.startsWith(ALIAS) ? storedName.substring(ALIAS.length()) : storedName;
+    return aliased.contains(rest) ? rest : storedName;
+  }
+
+  private Map<String, AttributeValue> toItem(T bean) {
+    try {
+      return schema.itemToMap(bean, true);
+    } catch (RuntimeException e) {
+      // The SDK does not say which attribute failed, so each is tried alone.
+      for (String name : schema.attributeNames()) {
+        var unused = BeanValues.named(name, () -> schema.itemToMap(bean, Set.of(name)));
+      }
+      throw e;
+    }
+  }
+
+  private void checkNullsComeBack(Map<String, AttributeValue> item) {
+    for (String name : initialised) {
+      if (!item.containsKey(name) && toItem(toBean(schema, item)).containsKey(name)) {
+        throw new IllegalArgumentException(
+            "field '"
+                + name
+                + "' is null, but would be read back as the value that a new bean has;"
+                + " give it a value, or remove its initialiser");
+      }
+    }
+  }
+
+  /**
+   * The SDK gives null for an item with none of the bean's attributes, unless it is asked again.
+   */
+  private static <T> T toBean(TableSchema<T> schema, Map<String, AttributeValue> item) {
+    T bean = schema.mapToItem(item);
+    return bean != null ? bean : schema.mapToItem(item, true);
+  }
+
+  private static <T> Set<String> initialised(TableSchema<T> schema) {
+    try {
+      return Set.copyOf(schema.itemToMap(toBean(schema, Map.of()), true).keySet());
+    } catch (RuntimeException needsValues) {
+      return Set.of();
+    }
   }
 }

@@ -11,6 +11,7 @@ import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.util.List;
@@ -82,19 +83,34 @@ abstract class StateContract extends Fixture {
   }
 
   @Test
-  void numbersAreExactNormalisedAndNeverRounded() {
+  void numbersAreExactKeepTheirScaleAndAreNeverRounded() {
     Records<Money> money = headway.records("MONEY", Money.class);
     money.create("big", new Money(new BigDecimal("12345678901234567.89")));
     money.update("big", m -> new Money(m.amount().add(new BigDecimal("0.01"))));
     Version<Money> written = money.create("scaled", new Money(new BigDecimal("10.50")));
 
     assertThat(money.get("big").orElseThrow().state().amount())
-        .isEqualTo(new BigDecimal("12345678901234567.9"));
-    assertThat(written.state().amount()).isEqualTo(new BigDecimal("10.5"));
+        .isEqualTo(new BigDecimal("12345678901234567.90"));
+    assertThat(written.state().amount()).isEqualTo(new BigDecimal("10.50"));
     assertThat(money.get("scaled")).contains(written);
     assertThatThrownBy(() -> money.create("long", new Money(new BigDecimal("1".repeat(39)))))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContainingAll("MONEY#long", "amount", "38");
+  }
+
+  @Test
+  void aDecimalIsDividedAtItsStoredScale() {
+    headway.records("MONEY", Money.class).create("m1", new Money(new BigDecimal("10.00")));
+    Records<Money> money = another().records("MONEY", Money.class);
+
+    money.update(
+        "m1", m -> new Money(m.amount().divide(BigDecimal.valueOf(3), RoundingMode.HALF_EVEN)));
+    money.update("m1", m -> new Money(m.amount().setScale(4)));
+
+    assertThat(money.version("m1", 2).orElseThrow().state().amount())
+        .isEqualTo(new BigDecimal("3.33"));
+    assertThat(money.get("m1").orElseThrow().state().amount()).isEqualTo(new BigDecimal("3.3300"));
+    assertThat(money.diff("m1", 2, 3)).isEmpty();
   }
 
   @Test

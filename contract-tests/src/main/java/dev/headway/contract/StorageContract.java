@@ -26,6 +26,13 @@ public abstract class StorageContract {
   }
 
   @Nested
+  class TypeChanges extends TypeChangeContract {
+    TypeChanges() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
   class VersionStoreDuties extends VersionStoreContract {
     VersionStoreDuties() {
       super(StorageContract.this);

@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.UnreadableStateException;
+import dev.headway.state.Attributes;
+import dev.headway.state.FormerNames;
+import dev.headway.state.Value;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -46,6 +51,59 @@ class VersionTest {
         .isInstanceOf(InvalidInputException.class);
     assertThatThrownBy(() -> WriteOptions.defaults().withChange(chain(31)))
         .isInstanceOf(InvalidInputException.class);
+  }
+
+  @FormerNames("Deposit")
+  record Credit(long cents) {}
+
+  record Debit(long cents) {}
+
+  record Payout(long euros) {}
+
+  @Test
+  void aChangeIsReadUnderAFormerNameOfItsClass() {
+    Note note = note("Deposit", "cents", null);
+
+    assertThat(note.change(Credit.class)).contains(new Credit(5));
+    assertThat(note.change(Debit.class)).isEmpty();
+  }
+
+  @Test
+  void aChangeWhoseClassIsGoneIsRefusedIfItMayBeOfTheAskedType() {
+    for (Note note :
+        List.of(note("Gone", "cents", null), note("Gone", "other", "dev.headway.records.Gone"))) {
+      assertThatThrownBy(() -> note.change(Debit.class))
+          .isInstanceOf(UnreadableStateException.class)
+          .hasMessageContainingAll("Gone", "Debit", "@FormerNames");
+      assertThat(note.changeName()).contains("Gone");
+    }
+    assertThat(note("Gone", "cents", null).change(Payout.class)).isEmpty();
+  }
+
+  @Test
+  void aChangeOfAnotherClassIsAbsentEvenIfItHasTheSameFields() {
+    assertThat(note("Debit", "cents", null).change(Credit.class)).isEmpty();
+    assertThat(note("Duration", "cents", "java.time.Duration").change(Credit.class)).isEmpty();
+    assertThat(
+            WriteOptions.defaults().withChange(new Debit(1)).getNote().stored().text("changeClass"))
+        .isEqualTo(Debit.class.getName());
+  }
+
+  @Test
+  void theClassNameTakesNoRoomFromTheRestOfANote() {
+    Note note =
+        WriteOptions.defaults().withChange(new Debit(1)).withAuthor("x".repeat(2000)).getNote();
+
+    assertThat(note.change(Debit.class)).contains(new Debit(1));
+  }
+
+  private static Note note(String changeType, String field, String changeClass) {
+    return new Note(
+        Attributes.builder(2)
+            .put("changeType", changeType)
+            .put("change", Attributes.builder(1).put(field, 5).build())
+            .build()
+            .with("changeClass", changeClass == null ? null : new Value.Text(changeClass)));
   }
 
   private static Chain chain(int links) {

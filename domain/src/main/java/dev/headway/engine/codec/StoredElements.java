@@ -30,6 +30,11 @@ record StoredElements(List<Place> read, List<Value> unread) {
     if (stored.size() == known.size() && keepsOrder(list, stored, known)) {
       return byPosition(list, stored, known);
     }
+    Set<String> knownPaths = paths(list.known());
+    List<Value> stripped = stored.stream().map(element -> only(knownPaths, "", element)).toList();
+    if (inOrder(stripped).equals(inOrder(known))) {
+      return byPosition(list, stored, stripped);
+    }
     NavigableSet<Value> candidates = new TreeSet<>(ValueOrder::compare);
     candidates.addAll(known);
     StoredElements elements = new StoredElements(new ArrayList<>(), new ArrayList<>());
@@ -39,7 +44,7 @@ record StoredElements(List<Place> read, List<Value> unread) {
         elements.unread.add(stored.get(i));
       } else if (matches != null) {
         elements.read.add(list.element(i, stored.get(i), matches.get(0)));
-      } else if (paths(list.known()).containsAll(paths(list.stored()))) {
+      } else if (knownPaths.containsAll(paths(list.stored()))) {
         // The codec writes other values each time, as one that encrypts does, but knows each field.
         return byPosition(list, known, known);
       } else {
@@ -121,6 +126,29 @@ record StoredElements(List<Place> read, List<Value> unread) {
           });
     }
     return paths;
+  }
+
+  /** Returns the value without the fields whose paths are not among {@code paths}. */
+  private static Value only(Set<String> paths, String path, Value value) {
+    if (value instanceof Attributes fields) {
+      Attributes.Builder kept = Attributes.builder(fields.size());
+      fields.forEach(
+          (name, field) -> {
+            String inner = Place.pathOf(path, name);
+            if (paths.contains(inner)) {
+              kept.put(name, only(paths, inner, field));
+            }
+          });
+      return kept.build();
+    }
+    return value instanceof Value.ListOf list
+        ? new Value.ListOf(
+            list.values().stream().map(element -> only(paths, path, element)).toList())
+        : value;
+  }
+
+  private static List<Value> inOrder(List<Value> values) {
+    return values.stream().sorted(ValueOrder::compare).toList();
   }
 
   private static List<Value> reversed(List<Value> values) {

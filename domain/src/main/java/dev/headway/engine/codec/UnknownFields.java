@@ -92,18 +92,22 @@ final class UnknownFields {
   private Attributes mergeFields(Place place, Attributes next) {
     Attributes stored = place.storedFields();
     Attributes known = place.knownFields();
-    boolean writesDefaults = writesEveryField || place.unwrittenNames().isEmpty();
+    boolean mayHaveAliases = !place.unwrittenNames().isEmpty();
     Map<String, Value> merged = new TreeMap<>(stored.toMap());
     Set<String> names = new TreeSet<>(known.toMap().keySet());
     names.addAll(next.toMap().keySet());
     for (String name : names) {
       Value value = next.get(name);
       boolean changed = !Objects.equals(known.get(name), value);
-      if (!changed && stored.get(name) == null && !writesDefaults) {
+      if (mayHaveAliases
+          && !changed
+          && stored.get(name) == null
+          && (!writesEveryField || !aliases.of(place, name, null).isEmpty())) {
         continue;
       }
       Moves.Position position = new Moves.Position(place.path(), name, false);
-      for (String storedName : changed ? storedNames(place, name, next) : List.of(name)) {
+      for (String storedName :
+          mayHaveAliases && changed ? storedNames(place, name, next) : List.of(name)) {
         Place field =
             stored.get(storedName) == null || known.get(name) == null
                 ? null

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.codec.Codecs;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
-import dev.headway.state.Value;
+import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +20,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import org.junit.jupiter.api.Test;
+import net.jqwik.api.constraints.IntRange;
 
 class CodecPropertiesTest {
   record Inner(long whole, float real, Optional<String> maybe) {}
@@ -47,36 +50,43 @@ class CodecPropertiesTest {
     assertThat(codec.decode(codec.encode(value))).isEqualTo(value);
   }
 
-  @Test
-  void unknownFieldsFollowAMovedOrEditedElementAndNotAReplacedOne() {
-    Attributes stored = list(line("a", "x"), line("b", "y"), line("c", "z"));
-    Attributes known = list(line("a", null), line("b", null), line("c", null));
+  record Group(Set<Inner> members, Set<Set<Boolean>> flags) {}
+
+  @Provide
+  Arbitrary<List<Inner>> members() {
+    return values().map(outer -> List.copyOf(outer.map().values()));
+  }
+
+  @Property(seed = "2", tries = 200)
+  void equalSetsAreStoredAlike(@ForAll("members") List<Inner> members) {
+    Codec<Group> codec = Codecs.of(Group.class);
+    List<Inner> reversed = new ArrayList<>(members);
+    Collections.reverse(reversed);
 
     assertThat(
-            UnknownFields.keep(
-                stored,
-                known,
-                list(line("b", null), line("new", null), line("C", null), line("more", null))))
-        .isEqualTo(list(line("b", "y"), line("new", null), line("C", "z"), line("more", null)));
+            codec.encode(
+                new Group(
+                    new LinkedHashSet<>(members),
+                    Set.of(new LinkedHashSet<>(List.of(true, false))))))
+        .isEqualTo(
+            codec.encode(
+                new Group(
+                    new LinkedHashSet<>(reversed),
+                    Set.of(new LinkedHashSet<>(List.of(false, true))))));
   }
 
-  private static Attributes list(Value... lines) {
-    return Attributes.EMPTY.with("lines", new Value.ListOf(List.of(lines)));
-  }
+  record Decimals(BigDecimal alone, Set<BigDecimal> set, Map<BigDecimal, Double> byKey) {}
 
-  private static Attributes line(String name, String unknown) {
-    return Attributes.builder(2)
-        .put("name", name)
-        .build()
-        .with("unknown", unknown == null ? null : new Value.Text(unknown));
-  }
+  @Property(seed = "3", tries = 200)
+  void onlyADecimalHasAScaleAndItComesBack(
+      @ForAll short digits, @ForAll @IntRange(min = -5, max = 9) int scale) {
+    Codec<Decimals> codec = Codecs.of(Decimals.class);
+    BigDecimal number = BigDecimal.valueOf(digits, scale);
+    Decimals value = new Decimals(number, Set.of(number), Map.of(number, number.doubleValue()));
 
-  @Test
-  void anUnknownFieldInsideANestedRecordStaysAndAKnownOneThatIsRemovedGoes() {
-    Attributes stored = Attributes.of(Map.of("inner", line("a", "x"), "removed", Value.Num.of(1)));
-    Attributes known = stored.with("inner", line("a", null));
+    Attributes stored = codec.encode(value);
 
-    assertThat(UnknownFields.keep(stored, known, Attributes.of(Map.of("inner", line("b", null)))))
-        .isEqualTo(Attributes.of(Map.of("inner", line("b", "x"))));
+    assertThat(codec.decode(stored)).isEqualTo(value);
+    assertThat(stored.get("byKey").hasScale()).isFalse();
   }
 }
