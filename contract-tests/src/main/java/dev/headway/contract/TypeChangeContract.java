@@ -123,6 +123,26 @@ abstract class TypeChangeContract extends Fixture {
     assertThat(read(Book.class).byKey()).containsEntry("k", new Payee("a", "Annie", true));
   }
 
+  @Test
+  void aValueThatMovesOntoAnotherIsNotTakenForItsEdit() {
+    create(new Book(List.of(X), Set.of(), Map.of("first", A, "second", B)));
+
+    for (Book next :
+        List.of(
+            new Book(List.of(X), Set.of(), Map.of("first", B, "second", A)),
+            new Book(List.of(), Set.of(), Map.of("first", X, "second", B)))) {
+      assertThatThrownBy(() -> write(Codecs.of(OldBook.class), old(next)))
+          .isInstanceOf(InvalidInputException.class)
+          .hasMessageContainingAll("byKey", "verified");
+    }
+    write(
+        Codecs.of(KeyedBook.class),
+        new KeyedBook(
+            List.of(),
+            Map.of("first", new KeyedPayee("b", "Bob"), "second", new KeyedPayee("a", "Ann"))));
+    assertThat(read(Book.class).byKey()).isEqualTo(Map.of("first", B, "second", A));
+  }
+
   sealed interface Method {
     record Card(String holder, @Nullable Boolean verified) implements Method {}
 

@@ -36,8 +36,11 @@ final class Moves {
   private final Map<Value, List<Removed>> byId = new TreeMap<>(ValueOrder::compare);
   private final Set<String> moved = new HashSet<>();
 
-  /** The new elements of each list, by their field names. */
-  private final Map<String, Map<Set<String>, List<Value>>> added = new HashMap<>();
+  /** The elements that are new in each list. */
+  private final Map<String, List<Value>> added = new HashMap<>();
+
+  /** The removed values that have no unknown fields, by path. */
+  private final Map<String, Value> removedPlain = new HashMap<>();
 
   boolean isEmpty() {
     return removed.isEmpty();
@@ -55,12 +58,14 @@ final class Moves {
     }
   }
 
+  /** Notes a removed value that has no unknown fields. */
+  void removePlain(Place place) {
+    removedPlain.put(place.path(), place.known());
+  }
+
   /** Notes an element that is new in a list. */
   void add(String list, Value element) {
-    added
-        .computeIfAbsent(list, key -> new HashMap<>())
-        .computeIfAbsent(names(element), key -> new ArrayList<>())
-        .add(element);
+    added.computeIfAbsent(list, key -> new ArrayList<>()).add(element);
   }
 
   /** Returns the place that {@code value} moved from, or null if it is new. */
@@ -100,21 +105,30 @@ final class Moves {
 
   /** Refuses if a removed element without an id might live on, edited, as an added one. */
   void checkNoneWasEdited() {
+    Map<Value, Integer> movable = new TreeMap<>(ValueOrder::compare);
+    removedPlain.values().forEach(value -> movable.merge(value, 1, Integer::sum));
+    // An edit may be in the same list, or in another whose elements have the same fields.
+    Map<Object, List<Value>> suspects = new HashMap<>();
+    added.forEach(
+        (list, elements) -> {
+          for (Value element : elements) {
+            if (movable.merge(element, -1, Integer::sum) < 0) {
+              suspects.computeIfAbsent(list, key -> new ArrayList<>()).add(element);
+              suspects.computeIfAbsent(names(element), key -> new ArrayList<>()).add(element);
+            }
+          }
+        });
     for (Removed each : removed.values()) {
       Place place = each.place;
-      if (each.identified
-          || each.position.key != null
-          || each.position.nested
-          || moved.contains(place.path())) {
-        continue;
-      }
-      Stream<List<Value>> inSameList =
-          added.getOrDefault(each.position.container, Map.of()).values().stream();
-      Stream<List<Value>> alike =
-          added.values().stream().map(list -> list.getOrDefault(names(place.known()), List.of()));
-      if (Stream.concat(inSameList, alike)
-          .flatMap(List::stream)
-          .anyMatch(element -> !Identity.differs(place.known(), element, place.rules()))) {
+      boolean followed =
+          each.identified
+              || each.position.key != null
+              || each.position.nested
+              || moved.contains(place.path());
+      if (!followed
+          && Stream.of(each.position.container, names(place.known()))
+              .flatMap(key -> suspects.getOrDefault(key, List.of()).stream())
+              .anyMatch(element -> !Identity.differs(place.known(), element, place.rules()))) {
         throw unclear(place);
       }
     }

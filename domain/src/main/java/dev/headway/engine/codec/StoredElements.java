@@ -103,7 +103,7 @@ record StoredElements(List<Place> read, List<Value> unread) {
       }
       return true;
     }
-    return ValueOrder.isCollection(stored) && ValueOrder.isCollection(known)
+    return (ValueOrder.isCollection(stored) && ValueOrder.isCollection(known))
         ? allAgree(ValueOrder.elements(stored), ValueOrder.elements(known), complete)
         : ValueOrder.same(stored, known);
   }

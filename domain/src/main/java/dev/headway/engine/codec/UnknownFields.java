@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class UnknownFields {
   private final Aliases aliases = new Aliases();
   private final Moves moves = new Moves();
+  private final Overwrites overwrites = new Overwrites();
 
   /**
    * Whether to write unchanged fields that the stored state lacks. Beside an unwritten name such a
@@ -59,10 +60,11 @@ final class UnknownFields {
   private Attributes mergeState(Place root, Attributes next) {
     Moves.Position top = new Moves.Position("", "", false);
     Value merged = merge(root, next, top);
-    if (!moves.isEmpty()) {
+    if (!moves.isEmpty() || !overwrites.isEmpty()) {
       followsMoves = true;
       merged = merge(root, next, top);
       moves.checkNoneWasEdited();
+      overwrites.checkNoneIsAMove(aliases);
     }
     return (Attributes) merged;
   }
@@ -77,6 +79,9 @@ final class UnknownFields {
       return add(next, place.rules(), position);
     }
     if (place.isMap()) {
+      if (position.key() != null && !place.path().isEmpty()) {
+        overwrites.edit(place, (Attributes) next);
+      }
       return mergeFields(place, (Attributes) next);
     }
     if (place.isCollection() && (!unchanged || writesEveryField)) {
@@ -213,7 +218,13 @@ final class UnknownFields {
   }
 
   private @Nullable Place origin(Value value, FieldRules rules, Moves.Position position) {
-    return followsMoves ? moves.origin(value, rules, position) : null;
+    if (!followsMoves) {
+      return null;
+    }
+    if (!position.nested()) {
+      overwrites.add(value);
+    }
+    return moves.origin(value, rules, position);
   }
 
   private Value addParts(Value value, FieldRules rules, Moves.Position position) {
@@ -243,7 +254,14 @@ final class UnknownFields {
 
   /** Notes a value that left its place, and its parts. Returns whether it has unknown fields. */
   private boolean remove(Place place, Moves.Position position, boolean identified) {
-    if (!(place.isMap() || place.isCollection()) || !aliases.hasUnknown(place)) {
+    if (!place.isMap() && !place.isCollection()) {
+      return false;
+    }
+    if (!position.nested()) {
+      overwrites.remove(place);
+    }
+    if (!aliases.hasUnknown(place)) {
+      moves.removePlain(place);
       return false;
     }
     moves.remove(place, position, identified);

@@ -4,6 +4,7 @@ import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A total order of values, in which numbers that differ only in scale are the same. */
@@ -12,8 +13,8 @@ public final class ValueOrder {
 
   /** Returns whether two values are equal but for the scale of their numbers. */
   public static boolean same(@Nullable Value left, @Nullable Value right) {
-    return left == null || right == null
-        ? left == null && right == null
+    return (left == null || right == null)
+        ? Objects.equals(left, right)
         : compare(left, right) == 0;
   }
 
