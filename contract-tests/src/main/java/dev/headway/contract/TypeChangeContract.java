@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.codec.Codecs;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.UnreadableStateException;
+import dev.headway.records.Difference;
 import dev.headway.records.Records;
 import dev.headway.state.Codec;
 import dev.headway.state.FormerNames;
@@ -190,6 +191,46 @@ abstract class TypeChangeContract extends Fixture {
     write(first, team("Di"));
     assertThat(read(Team.class).members()).containsExactly(new Named("Di"));
     assertThat(read(plain).members()).extracting(FullyNamed::fullName).containsOnlyNulls();
+  }
+
+  @Test
+  void aRenameIsNoDifference() {
+    Codec<NewTeam> second = Codecs.renaming(Codecs.of(NewTeam.class), "members[].name", "fullName");
+    headway.records("T", Team.class).create("1", new Team(List.of(new Named("Ann"))));
+    write(second, team("Ann"));
+    write(second, team("Bob"));
+
+    assertThat(headway.records("T", second).diff("1", 1, 2)).isEmpty();
+    assertThat(headway.records("T", second).diff("1", 1, 3))
+        .map(Difference::path)
+        .containsExactly("members[0].fullName");
+  }
+
+  @Test
+  void anOlderDeploymentRevertsToTheEarlierVersionsOwnUnknownFields() {
+    Book first = new Book(List.of(B, X), Set.of(B), Map.of("k", B));
+    create(first);
+    write(Codecs.of(Book.class), new Book(List.of(A, A), Set.of(A), Map.of("k", A)));
+
+    headway.records("T", OldBook.class).revert("1", 1);
+
+    assertThat(read(Book.class)).isEqualTo(first);
+  }
+
+  @Test
+  void aRetiredFieldIsLeftOutByDeleteRestoreAndRevert() {
+    Records<LeanBook> lean = headway.records("T", LeanBook.class);
+    Records<Book> whole = headway.records("T", Book.class);
+    create(new Book(List.of(A), Set.of(), Map.of()));
+
+    lean.delete("1");
+    lean.restore("1");
+    lean.revert("1", 1);
+
+    assertThat(
+            whole.history("1").stream()
+                .map(version -> version.state().payees().get(0).verified() != null))
+        .containsExactly(true, false, false, false);
   }
 
   record BothNames(String name, String fullName) {}
