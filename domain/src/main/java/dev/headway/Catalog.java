@@ -76,13 +76,7 @@ final class Catalog {
     return types.computeIfAbsent(
         new TypeName(kind, RecordKey.checkType(kind, name)),
         absent ->
-            new IndexedType(
-                engine,
-                kind,
-                name,
-                new Indexing(
-                    engine.store()::reserves, engine.requiredIndexes().of(kind, name)::get),
-                timeOf));
+            new IndexedType(engine, kind, name, new Indexing(engine.store()::reserves), timeOf));
   }
 
   private <T> void need(List<Index<T>> indexes, boolean expiry) {

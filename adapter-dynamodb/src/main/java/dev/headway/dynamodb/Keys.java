@@ -70,6 +70,11 @@ final class Keys {
     };
   }
 
+  /** Returns whether a timeline's {@link #oldHead} is where another has its head now. */
+  static boolean isOthersHead(RecordKey timeline) {
+    return timeline.id().endsWith(APART);
+  }
+
   /** Returns where format 1 has a timeline's head. */
   Map<String, AttributeValue> oldHead(RecordKey timeline) {
     return key(timeline, CURRENT);

@@ -58,7 +58,7 @@ record TimelineHeads(Table table) {
     }
     StoredVersion replaced = commit.base().newest();
     boolean mayHaveOld =
-        commit.next().live().isEmpty()
+        (commit.next().live().isEmpty() && !Keys.isOthersHead(commit.key()))
             || (replaced != null && replaced.note().get(ReportStore.OUTDATED) != null);
     if (!(result instanceof CommitResult.Committed) || !mayHaveOld) {
       return result;

@@ -15,11 +15,11 @@ import dev.headway.indexes.IndexKeys;
 import dev.headway.indexes.Key;
 import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
-import dev.headway.records.WriteOptions;
 import dev.headway.testbed.network.Link;
 import dev.headway.timelines.Timeline;
 import dev.headway.timelines.TimelineOptions;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -120,14 +120,24 @@ class LaggingIndexTest {
   }
 
   @Test
-  void anIndexThatStaysBehindEndsTheEraseAsUnfinished() {
+  void anIndexThatStaysBehindEndsTheEraseAndItsRepeatAsUnfinished() {
     wallets.create("w1", new Wallet(SECRET, 0));
-    lag(Duration.ofMinutes(1), "GSI2");
+    devices.record("d1", SECRET);
+    headway.flush();
+    lag(Duration.ofMinutes(1), "GSI[23]");
 
-    assertThatThrownBy(
-            () -> wallets.erase("w1", WriteOptions.defaults().withTimeout(Duration.ofSeconds(1))))
-        .isInstanceOf(OutcomeUnknownException.class)
-        .hasMessageContaining("an index still shows");
+    try (Headway hurried =
+        Headway.builder(table.storage(table.client)).timeout(Duration.ofMillis(800)).build()) {
+      for (int attempt = 0; attempt < 2; attempt++) {
+        for (Runnable erase :
+            List.<Runnable>of(
+                () -> wallets(hurried).erase("w1"), () -> devices(hurried).erase("d1"))) {
+          assertThatThrownBy(erase::run)
+              .isInstanceOf(OutcomeUnknownException.class)
+              .hasMessageContaining("an index still shows");
+        }
+      }
+    }
     assertThat(wallets.get("w1")).isEmpty();
   }
 
@@ -143,7 +153,8 @@ class LaggingIndexTest {
     table.network =
         stale.onlyIf(
             request ->
-                request.json().path("IndexName").asText().equals(index) && System.nanoTime() < end);
+                request.json().path("IndexName").asText().matches(index)
+                    && System.nanoTime() < end);
   }
 
   private Records<Wallet> wallets(Headway instance) {

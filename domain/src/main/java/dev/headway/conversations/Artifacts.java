@@ -1,10 +1,12 @@
 package dev.headway.conversations;
 
+import dev.headway.checks.Finding;
 import dev.headway.paging.Listing;
 import dev.headway.records.History;
 import dev.headway.records.Records;
 import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -37,4 +39,7 @@ public interface Artifacts<D> {
 
   /** Returns an artifact's versions. */
   History<D> history(String name);
+
+  /** Like {@link Records#mend(String)}. */
+  List<Finding> mend(String name);
 }

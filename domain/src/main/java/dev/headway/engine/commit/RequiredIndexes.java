@@ -8,6 +8,7 @@ import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import dev.headway.state.Attributes;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,6 +25,7 @@ public final class RequiredIndexes {
   public static final String TYPE = "hw_indexes";
 
   private static final String LIST = "indexes";
+  private static final long DOUBT_NANOS = Duration.ofMinutes(1).toNanos();
 
   private record TypeName(RecordKey.Kind kind, String name) {}
 
@@ -41,7 +43,7 @@ public final class RequiredIndexes {
     return keys.stream()
         .filter(key -> key.kind() != RecordKey.Kind.ARTIFACT && !key.type().equals(TYPE))
         .map(key -> of(key.kind(), key.type()))
-        .filter(list -> list.shardsByIndex == null)
+        .filter(OfType::isDue)
         .distinct()
         .toList();
   }
@@ -50,6 +52,8 @@ public final class RequiredIndexes {
   public static final class OfType {
     final RecordKey key;
     private volatile @Nullable Attributes shardsByIndex;
+    private volatile boolean due = true;
+    private long doubtedAt;
     private CompletableFuture<Void> reading = CompletableFuture.completedFuture(null);
 
     private OfType(TypeName type) {
@@ -61,9 +65,32 @@ public final class RequiredIndexes {
       return requireNonNull(shardsByIndex);
     }
 
+    /**
+     * Makes the next write read the list again. A refusal does, so that it ends once the index is
+     * released.
+     */
+    public void forget() {
+      due = true;
+    }
+
+    /**
+     * Notes a head that is in an index which this instance neither declares nor knows as required.
+     * While that goes on, the list is read again each minute.
+     */
+    public synchronized void doubt(long now) {
+      if (doubtedAt == 0 || now - doubtedAt > DOUBT_NANOS) {
+        due |= doubtedAt != 0;
+        doubtedAt = now | 1;
+      }
+    }
+
+    boolean isDue() {
+      return due;
+    }
+
     /** Reads the list if need be, for a write that does not go through the commit loop. */
     public void load(Engine engine, Object subject, Deadline deadline) {
-      while (shardsByIndex == null) {
+      while (due) {
         if (startReading()) {
           try {
             found(engine.request(subject, deadline, timeout -> engine.store().head(key, timeout)));
@@ -98,12 +125,13 @@ public final class RequiredIndexes {
       Attributes stored = engine.run(key, write, engine.timing().deadline());
       synchronized (this) {
         shardsByIndex = stored;
+        due = false;
       }
     }
 
     /** Returns whether the caller is to read it, and then to call {@link #endReading}. */
     synchronized boolean startReading() {
-      boolean start = shardsByIndex == null && reading.isDone();
+      boolean start = due && reading.isDone();
       if (start) {
         reading = new CompletableFuture<>();
       }
@@ -111,8 +139,9 @@ public final class RequiredIndexes {
     }
 
     synchronized void found(Head head) {
-      if (shardsByIndex == null) {
+      if (due) {
         shardsByIndex = listed(head.newest());
+        due = false;
       }
     }
 

@@ -36,6 +36,12 @@ record Ticket(Witness witness, List<Marker> results, @Nullable Request request) 
   }
 
   static Ticket open(Object subject, String text) {
+    if (text.isBlank()) {
+      throw new InvalidInputException(
+          subject
+              + ": the ticket is empty. A touch or an erase that ends as unknown has none; repeat it",
+          null);
+    }
     try {
       Attributes content = OpaqueText.open(SCOPE, text);
       Attributes first = content.get("k", Attributes.class);

@@ -10,6 +10,7 @@ import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.Timing;
 import dev.headway.paging.Listing;
 import dev.headway.port.ConversationIndex;
+import dev.headway.port.Head;
 import dev.headway.port.IndexHit;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
@@ -30,18 +31,22 @@ record Erasure(Owner owner) {
         Summaries.withStatus(
             new Summary(Attributes.builder(1).put(Summary.OWNER, owner.erasedName()).build()),
             Summary.Status.DELETED);
+    // Bare activity moves a conversation in the lists without a commit, so its place is read
+    // afresh.
+    Head head = owner.engine().head(key, deadline);
+    // Where other code has deleted the head, nothing says whose the rest is, and nobody can read
+    // it.
+    boolean orphaned = head.newest() == null && (hasMessages(key) || hasArtifacts(key, deadline));
     Change<Effect> erase =
         Change.of(
             draft -> {
               StoredVersion current = draft.current();
-              if (current == null || !owner.owns(new Summary(current.state()))) {
+              if (current == null ? !orphaned : !owner.owns(new Summary(current.state()))) {
                 throw owner.notFound(key);
               }
               return new Effect.Step(tombstone, null, null, true);
             });
-    // Bare activity moves a conversation in the lists without a commit, so its place is read
-    // afresh.
-    Summary before = new Summary(owner.engine().head(key, deadline).state());
+    Summary before = new Summary(head.state());
     owner.engine().run(key, erase, deadline);
     Timing.finish(
         key,
@@ -64,6 +69,28 @@ record Erasure(Owner owner) {
                 new Summary(owner.engine().head(key, deadline).state()),
                 copy -> Previews.shows(copy, number),
                 deadline));
+  }
+
+  /** Returns whether any artifact is stored under that id. */
+  boolean hasArtifacts(RecordKey key, Deadline deadline) {
+    return Pager.all(
+            (@Nullable String after) ->
+                owner
+                    .engine()
+                    .request(key, deadline, timeout -> index().artifacts(key, after, 1, timeout)))
+        .findAny()
+        .isPresent();
+  }
+
+  private boolean hasMessages(RecordKey key) {
+    return Pager.all(
+            (@Nullable Long from) ->
+                request(
+                    key,
+                    timeout ->
+                        index().messages(key, from == null ? 1 : from, Long.MAX_VALUE, 1, timeout)))
+        .findAny()
+        .isPresent();
   }
 
   private void purge(RecordKey key) {

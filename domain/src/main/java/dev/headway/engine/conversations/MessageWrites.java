@@ -25,7 +25,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +42,7 @@ record MessageWrites<M>(Owner owner, CheckedCodec<M> codec, Previews<M> previews
         key,
         "post",
         options,
-        replayed -> true,
+        (marker, replayed) -> replayed.commitId().equals(marker.commitId()),
         drafts -> {
           Draft draft = drafts.get(0);
           Summary summary = Summaries.changed(key, owner.visible(draft), changes);
@@ -113,7 +113,7 @@ record MessageWrites<M>(Owner owner, CheckedCodec<M> codec, Previews<M> previews
         key,
         "edit " + number,
         options,
-        replayed -> replayed.number() == number && replayed.revision() > 1,
+        (marker, replayed) -> replayed.number() == number && replayed.revision() > 1,
         drafts -> {
           Summary summary = owner.visible(drafts.get(0));
           if (number < 1 || number > summary.messages()) {
@@ -136,7 +136,7 @@ record MessageWrites<M>(Owner owner, CheckedCodec<M> codec, Previews<M> previews
       RecordKey key,
       String operation,
       WriteOptions options,
-      Predicate<StoredMessage> fits,
+      BiPredicate<Marker, StoredMessage> fits,
       Change<Posted<M>> change) {
     if (options.getExpectedVersion().isPresent() || !options.getNote().equals(Note.NONE)) {
       throw new InvalidInputException(
@@ -153,7 +153,7 @@ record MessageWrites<M>(Owner owner, CheckedCodec<M> codec, Previews<M> previews
             Optional.of(markers.get(0))
                 .filter(marker -> marker.version() > 0 && marker.answer() == Marker.Answer.APPLIED)
                 .map(marker -> new MessageSequence(owner, key).existing(marker.version(), deadline))
-                .filter(fits)
+                .filter(message -> fits.test(markers.get(0), message))
                 .map(message -> decode(message, true))
                 .orElseThrow(() -> Request.usedOtherwise(key, markers.get(0).requestId())));
   }

@@ -4,10 +4,12 @@ import dev.headway.engine.commit.Change;
 import dev.headway.engine.commit.Draft;
 import dev.headway.engine.commit.Effect;
 import dev.headway.engine.commit.Engine;
+import dev.headway.engine.commit.RequiredIndexes;
 import dev.headway.engine.commit.Verdict;
 import dev.headway.engine.commit.Write;
 import dev.headway.engine.indexes.Shards;
 import dev.headway.engine.time.Deadline;
+import dev.headway.errors.LayoutMismatchException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.port.Head;
 import dev.headway.port.Marker;
@@ -63,11 +65,7 @@ record Owner(Engine engine, String name, int adminShards) {
    */
   Effect step(
       RecordKey key, Summary summary, @Nullable Instant activity, @Nullable StoredMessage message) {
-    Value required = engine.requiredIndexes().of(key.kind(), key.type()).get().get(ADMIN_PARTITION);
-    int shards =
-        adminShards == 0 && required instanceof Value.Num count
-            ? count.value().intValue()
-            : adminShards;
+    int shards = shards(engine, adminShards, key);
     return new Effect.Step(placed(key, summary, shards), activity, message, false);
   }
 
@@ -100,6 +98,31 @@ record Owner(Engine engine, String name, int adminShards) {
           }
         };
     return Write.of(keys, () -> operation, guarded, options, engine.timing());
+  }
+
+  /**
+   * Returns the shards of the list over all owners, or throws if the last repair left it with other
+   * than the declared ones.
+   */
+  static int shards(Engine engine, int declared, Object subject) {
+    RequiredIndexes.OfType required =
+        engine.requiredIndexes().of(RecordKey.Kind.CONVERSATION, RecordKey.CONVERSATION_TYPE);
+    int stored =
+        required.get().get(ADMIN_PARTITION) instanceof Value.Num count
+            ? count.value().intValue()
+            : declared;
+    if (declared != 0 && declared != stored) {
+      required.forget();
+      throw new LayoutMismatchException(
+          subject
+              + ": the list over all owners has "
+              + stored
+              + " shards, and this instance declares "
+              + declared
+              + "; declare as many, or run repairIndexes to change them",
+          null);
+    }
+    return stored;
   }
 
   /** Returns the summary in the shard that it is due; as it is, where the list is not declared. */

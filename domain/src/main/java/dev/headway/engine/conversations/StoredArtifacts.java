@@ -2,6 +2,7 @@ package dev.headway.engine.conversations;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.checks.Finding;
 import dev.headway.conversations.Artifacts;
 import dev.headway.engine.commit.Change;
 import dev.headway.engine.commit.Effect;
@@ -66,6 +67,13 @@ record StoredArtifacts<D>(Owner owner, RecordKey conversation, RecordType<D> typ
   public History<D> history(String name) {
     return type.history(
         conversation.artifact(name), deadline -> owner.head(conversation, deadline));
+  }
+
+  @Override
+  public List<Finding> mend(String name) {
+    RecordKey key = conversation.artifact(name);
+    owner.head(conversation, owner.engine().timing().deadline());
+    return type.check(key, true);
   }
 
   @Override

@@ -63,6 +63,11 @@ public final class StoredConversations<M> implements Conversations<M> {
       throw new InvalidInputException(
           "conversations: the list over all owners needs ConversationOptions.withAdminList", null);
     }
+    engine
+        .requiredIndexes()
+        .of(RecordKey.Kind.CONVERSATION, RecordKey.CONVERSATION_TYPE)
+        .load(engine, "conversations", engine.timing().deadline());
+    var unused = Owner.shards(engine, shards, "conversations");
     return new ConversationList(
         engine,
         "all conversations, in " + shards + " shards",
@@ -106,7 +111,7 @@ public final class StoredConversations<M> implements Conversations<M> {
                     new Finding(
                         key.id(),
                         Finding.Problem.ORPHANED,
-                        "its messages have no head; restore that from a backup",
+                        "its messages have no head; restore that from a backup, or erase it",
                         false));
               }
               Summary summary = new Summary(head.state());

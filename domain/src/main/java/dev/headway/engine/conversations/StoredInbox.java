@@ -13,6 +13,7 @@ import dev.headway.engine.commit.Draft;
 import dev.headway.engine.commit.Effect;
 import dev.headway.engine.commit.Engine;
 import dev.headway.engine.commit.Verdict;
+import dev.headway.engine.indexes.IndexedType;
 import dev.headway.engine.indexes.Indexing;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.records.RecordType;
@@ -24,6 +25,7 @@ import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.paging.Listing;
 import dev.headway.port.ConversationIndex;
 import dev.headway.port.RecordKey;
+import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
 import dev.headway.port.Timestamps;
 import dev.headway.records.Fate;
@@ -70,11 +72,14 @@ final class StoredInbox<M> implements Inbox<M> {
                 .put(Summary.TITLE, Summaries.title(key, title))
                 .build());
     List<AttributeChange> initial = List.of(changes);
+    Deadline deadline = deadline();
+    // They outlive a head that other code deletes, and must not pass to another owner.
+    boolean hasArtifacts = erasure.hasArtifacts(key, deadline);
     Change<Conversation> start =
         new Change<>() {
           @Override
           public Verdict<Conversation> decide(List<Draft> drafts) {
-            if (drafts.get(0).current() != null) {
+            if (drafts.get(0).current() != null || hasArtifacts) {
               throw new AlreadyExistsException(
                   key + ": the id is taken, and ids are never reused; choose another", null);
             }
@@ -90,7 +95,7 @@ final class StoredInbox<M> implements Inbox<M> {
           }
         };
     try {
-      return engine.run(key, start, deadline());
+      return engine.run(key, start, deadline);
     } catch (OutcomeUnknownException e) {
       throw new OutcomeUnknownException(e.getMessage(), tickets.ofStart(e.ticket()), e.getCause());
     }
@@ -202,12 +207,14 @@ final class StoredInbox<M> implements Inbox<M> {
 
   @Override
   public <D> Artifacts<D> artifacts(String id, Codec<D> codec) {
-    RecordType<D> type =
-        new RecordType<>(
+    IndexedType unindexed =
+        new IndexedType(
             engine,
-            codec,
-            new Indexing(engine.store()::reserves, () -> Attributes.EMPTY),
-            RecordOptions.defaults());
+            RecordKey.Kind.ARTIFACT,
+            RecordKey.CONVERSATION_TYPE,
+            new Indexing(engine.store()::reserves),
+            StoredVersion::time);
+    RecordType<D> type = new RecordType<>(unindexed, codec, RecordOptions.defaults());
     return new StoredArtifacts<>(owner, RecordKey.conversation(id), type);
   }
 

@@ -7,6 +7,8 @@ import dev.headway.engine.checks.ReadRate;
 import dev.headway.engine.checks.Scan;
 import dev.headway.engine.commit.Engine;
 import dev.headway.engine.commit.RequiredIndexes;
+import dev.headway.engine.time.Deadline;
+import dev.headway.errors.LayoutMismatchException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexQuery;
@@ -16,6 +18,8 @@ import dev.headway.port.IndexEntry;
 import dev.headway.port.IndexRange;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
+import dev.headway.state.Attributes;
+import dev.headway.state.Value;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -85,6 +89,64 @@ public record IndexedType(
                       Finding.Problem.STALE_INDEX_KEYS,
                       "its index keys are not the declared ones",
                       repair));
+            });
+  }
+
+  /**
+   * Returns the index keys for a write of that state.
+   *
+   * @param previous the newest version so far
+   * @param stored its keys
+   * @throws LayoutMismatchException if this instance cannot work out the keys of a required index
+   */
+  public List<IndexEntry> entries(
+      RecordKey key,
+      Attributes state,
+      Instant time,
+      @Nullable StoredVersion previous,
+      List<IndexEntry> stored) {
+    checkComplete(key);
+    if (!stored.stream().allMatch(indexing::declares)) {
+      required().doubt(engine.timing().scheduler().nanoTime());
+    }
+    List<IndexEntry> derived = indexing.derive(key, state, time, stored);
+    return previous == null || stored.isEmpty()
+        ? derived
+        : InexactReads.keysFor(indexing, state, previous, stored, derived);
+  }
+
+  /**
+   * Throws {@link LayoutMismatchException} unless every required index is declared as it is stored.
+   */
+  public void checkComplete(Object subject) {
+    if (kind != RecordKey.Kind.ARTIFACT) {
+      required().get().forEach((name, shards) -> checkDeclared(subject, name, shards));
+    }
+  }
+
+  /** Throws if an index is stored in other shards than a query would look in. */
+  void checkShards(Index<?> index, Deadline deadline) {
+    required().load(engine, type, deadline);
+    Value shards = required().get().get(index.ref().name());
+    if (shards != null) {
+      checkDeclared(type, index.ref().name(), shards);
+    }
+  }
+
+  private void checkDeclared(Object subject, String name, Value shards) {
+    indexing
+        .mismatch(name, shards)
+        .ifPresent(
+            problem -> {
+              required().forget();
+              throw new LayoutMismatchException(
+                  subject
+                      + ": the type requires index "
+                      + name
+                      + ", "
+                      + problem
+                      + ", or call releaseIndex",
+                  null);
             });
   }
 

@@ -2,7 +2,6 @@ package dev.headway.engine.indexes;
 
 import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.errors.InvalidInputException;
-import dev.headway.errors.LayoutMismatchException;
 import dev.headway.indexes.Index;
 import dev.headway.port.IndexEntry;
 import dev.headway.port.IndexRef;
@@ -16,10 +15,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -30,18 +29,15 @@ public final class Indexing {
   /** DynamoDB's default quota, less the activity index. */
   private static final int MAX_INDEXES = 19;
 
+  static final Comparator<IndexEntry> ORDER = Comparator.comparing(entry -> entry.index().name());
+
   private final Predicate<String> reserved;
-  private final Supplier<Attributes> required;
+
   private volatile Map<String, Derivation<?>> byName = Map.of();
 
-  /**
-   * Starts with no index, on a store that keeps the {@code reserved} attribute names to itself.
-   *
-   * @param required gives the indexes that every writer must keep, by name
-   */
-  public Indexing(Predicate<String> reserved, Supplier<Attributes> required) {
+  /** Starts with no index, on a store that keeps the {@code reserved} attribute names to itself. */
+  public Indexing(Predicate<String> reserved) {
     this.reserved = reserved;
-    this.required = required;
   }
 
   /** Adds an index, in place of any earlier one of that name. */
@@ -83,31 +79,23 @@ public final class Indexing {
                 .anyMatch(attribute::equals));
   }
 
-  /**
-   * Like {@link #derive}, for a write of that state, which is refused if it would miss a required
-   * index.
-   */
-  public List<IndexEntry> entries(
-      RecordKey key, Attributes state, Instant time, List<IndexEntry> before) {
-    checkComplete(key);
-    return derive(key, state, time, before);
+  /** Returns how a required index, with its number of shards, differs from the declarations. */
+  Optional<String> mismatch(String name, Value shards) {
+    Derivation<?> declared = byName.get(name);
+    if (declared == null) {
+      return Optional.of("which this instance does not declare; add it to the handle's options");
+    }
+    return Optional.of(
+            "in "
+                + ((Value.Num) shards).value()
+                + " shards, and this instance declares "
+                + declared.index().shards()
+                + "; declare as many")
+        .filter(any -> !shards.equals(Value.Num.of(declared.index().shards())));
   }
 
-  /** Throws {@link LayoutMismatchException} unless every required index is declared. */
-  public void checkComplete(RecordKey key) {
-    required
-        .get()
-        .forEach(
-            (name, shards) -> {
-              if (!byName.containsKey(name)) {
-                throw new LayoutMismatchException(
-                    key
-                        + ": the type has index "
-                        + name
-                        + ", which this instance does not declare, so nothing was written; add it to the handle's options, or end it with releaseIndex",
-                    null);
-              }
-            });
+  boolean declares(IndexEntry entry) {
+    return byName.containsKey(entry.index().name());
   }
 
   /** Returns the list of required indexes with the declared ones added. */
@@ -137,7 +125,7 @@ public final class Indexing {
         Stream.concat(
                 before.stream().filter(entry -> !declared.containsKey(entry.index().name())),
                 declared.values().stream().flatMap(each -> each.entry(key, state, time).stream()))
-            .sorted(Comparator.comparing(entry -> entry.index().name()))
+            .sorted(ORDER)
             .toList();
     long bytes =
         entries.stream()

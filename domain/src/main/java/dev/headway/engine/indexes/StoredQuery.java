@@ -82,6 +82,12 @@ final class StoredQuery<E> extends MergingPager<E> implements IndexQuery<E> {
   }
 
   @Override
+  protected Slice<E, Attributes> read(@Nullable Attributes position, int limit, Deadline deadline) {
+    type.checkShards(derivation.index(), deadline);
+    return super.read(position, limit, deadline);
+  }
+
+  @Override
   protected Object identity(E found) {
     return id.apply(found);
   }

@@ -1,11 +1,13 @@
 package dev.headway.engine.records;
 
+import dev.headway.checks.Finding;
+import dev.headway.engine.checks.ReadRate;
 import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.engine.commit.Change;
 import dev.headway.engine.commit.Draft;
 import dev.headway.engine.commit.Effect;
 import dev.headway.engine.commit.Engine;
-import dev.headway.engine.indexes.Indexing;
+import dev.headway.engine.indexes.IndexedType;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.Patience;
@@ -36,17 +38,17 @@ import org.jspecify.annotations.Nullable;
 public final class RecordType<T> {
   final CheckedCodec<T> codec;
   final Engine engine;
-  private final Indexing indexing;
+  private final IndexedType indexed;
   private final RecordOptions<T> options;
 
   /**
-   * Creates a type whose heads get the keys of {@code indexing}, and whose history the options
+   * Creates a type whose heads get the keys of {@code indexed}, and whose history the options
    * bound.
    */
-  public RecordType(Engine engine, Codec<T> codec, Indexing indexing, RecordOptions<T> options) {
-    this.engine = engine;
-    this.codec = new CheckedCodec<>(codec, indexing::reserves);
-    this.indexing = indexing;
+  public RecordType(IndexedType indexed, Codec<T> codec, RecordOptions<T> options) {
+    this.engine = indexed.engine();
+    this.codec = new CheckedCodec<>(codec, indexed.indexing()::reserves);
+    this.indexed = indexed;
     this.options = options;
   }
 
@@ -61,6 +63,16 @@ public final class RecordType<T> {
     return number < 1 || number > head.latest()
         ? Optional.empty()
         : Optional.of(version(key, head, number, false, deadline));
+  }
+
+  /** Checks one record's items against its head, and perhaps mends them. */
+  public List<Finding> check(RecordKey key, boolean mend) {
+    return Audit.run(
+        indexed,
+        key,
+        engine.head(key, engine.timing().deadline()),
+        mend,
+        ReadRate.unlimited(engine.timing(), key));
   }
 
   /** Returns a record's versions. {@code access} throws if the caller may not read them. */
@@ -106,7 +118,7 @@ public final class RecordType<T> {
         new StoredVersion(
             draft.key(), number, time, draft.commitId(), state, life, note.stored(), expiresAt),
         life == StoredVersion.Life.LIVE
-            ? indexing.entries(draft.key(), state, time, draft.indexed())
+            ? indexed.entries(draft.key(), state, time, draft.live(), draft.indexed())
             : List.of(),
         life == StoredVersion.Life.ERASED ? number : number - options.maxVersions() + 1);
   }

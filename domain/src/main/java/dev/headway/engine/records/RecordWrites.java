@@ -12,6 +12,7 @@ import dev.headway.engine.records.Refusals.Never;
 import dev.headway.engine.time.Deadline;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
+import dev.headway.port.Head;
 import dev.headway.port.IndexEntry;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
@@ -92,9 +93,15 @@ record RecordWrites<T>(String name, RecordType<T> type) {
   Write<Version<T>> revert(String id, long number, WriteOptions options) {
     Deadline deadline = Write.deadline(options, type.engine.timing());
     RecordKey key = key(id);
+    Head head = type.engine.head(key, deadline);
+    VersionSequence versions = new VersionSequence(type.engine, key);
     Optional<StoredVersion> earlier =
-        new VersionSequence(type.engine, key)
-            .find(type.engine.head(key, deadline), number, deadline);
+        versions.find(head, number, deadline).filter(version -> version.life() != Life.ERASED);
+    boolean recreated =
+        earlier
+            .filter(version -> head.live().isPresent() && inherits(version, head))
+            .filter(version -> versions.wasRecreated(version, deadline))
+            .isPresent();
     return plain(
         id,
         "revert " + number,
@@ -104,14 +111,23 @@ record RecordWrites<T>(String name, RecordType<T> type) {
         draft -> {
           Attributes state =
               earlier
-                  .filter(version -> number >= draft.floor() && version.life() != Life.ERASED)
+                  .filter(version -> number >= draft.floor())
                   .orElseThrow(() -> noVersion(key, number))
                   .state();
           return live(
               draft,
-              type.codec.revert(key, state, requireNonNull(draft.current()).state()),
+              type.codec.revert(
+                  key, state, recreated ? state : requireNonNull(draft.current()).state()),
               options);
         });
+  }
+
+  /** Returns whether a revert would keep unknown fields that only the current state has. */
+  private boolean inherits(StoredVersion earlier, Head head) {
+    return !type.codec
+        .revert(earlier.key(), earlier.state(), head.state())
+        .attributes()
+        .equals(type.codec.revert(earlier.key(), earlier.state(), earlier.state()).attributes());
   }
 
   Write<Version<T>> delete(String id, WriteOptions options) {

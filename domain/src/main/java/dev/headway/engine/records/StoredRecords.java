@@ -3,7 +3,6 @@ package dev.headway.engine.records;
 import dev.headway.checks.Finding;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
-import dev.headway.engine.checks.ReadRate;
 import dev.headway.engine.checks.Scan;
 import dev.headway.engine.commit.Engine;
 import dev.headway.engine.commit.Settlement;
@@ -62,7 +61,7 @@ public final class StoredRecords<T> implements Records<T> {
     this.indexed = indexed;
     this.name = indexed.type();
     this.engine = indexed.engine();
-    this.type = new RecordType<>(engine, codec, indexed.indexing(), options);
+    this.type = new RecordType<>(indexed, codec, options);
     this.writes = new RecordWrites<>(name, type);
     options.indexes().forEach(index -> indexed.indexing().declare(name, index, type.codec));
   }
@@ -124,8 +123,9 @@ public final class StoredRecords<T> implements Records<T> {
         key,
         "",
         () -> {
-          new Sweeper(engine, key).afterErase();
+          // The items say where the copies are, so a repeat needs them until those are gone.
           copies.awaitGone(copy -> copy.number() < tombstone.number(), deadline);
+          new Sweeper(engine, key).afterErase();
         });
     return tombstone;
   }
@@ -216,7 +216,7 @@ public final class StoredRecords<T> implements Records<T> {
 
   @Override
   public List<Finding> audit(String id) {
-    return check(id, false);
+    return type.check(writes.key(id), false);
   }
 
   @Override
@@ -226,7 +226,7 @@ public final class StoredRecords<T> implements Records<T> {
 
   @Override
   public List<Finding> mend(String id) {
-    return check(id, true);
+    return type.check(writes.key(id), true);
   }
 
   @Override
@@ -256,12 +256,6 @@ public final class StoredRecords<T> implements Records<T> {
     return fate(
         engine.settlement().settle(writes.key(id), requestId, deadline).stream().toList(),
         deadline);
-  }
-
-  private List<Finding> check(String id, boolean mend) {
-    RecordKey key = writes.key(id);
-    return Audit.run(
-        indexed, key, engine.head(key, deadline()), mend, ReadRate.unlimited(engine.timing(), key));
   }
 
   private ScanReport check(ScanOptions options, boolean mend) {

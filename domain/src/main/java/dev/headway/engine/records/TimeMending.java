@@ -61,6 +61,7 @@ final class TimeMending {
           if (newest == null || !engine.timing().isFromWrongClock(newest.time())) {
             return Verdict.of(new Effect.Keep(), () -> latest);
           }
+          type.checkComplete(key);
           StoredVersion mended = newest.notAfter(time);
           return Verdict.of(
               new Effect.Replace(mended, type.due(mended, draft.indexed())), () -> latest);

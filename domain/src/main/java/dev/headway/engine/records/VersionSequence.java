@@ -1,20 +1,24 @@
 package dev.headway.engine.records;
 
 import dev.headway.engine.commit.Engine;
+import dev.headway.engine.paging.Pager;
 import dev.headway.engine.paging.Sequence;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.time.Deadline;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.LayoutMismatchException;
+import dev.headway.paging.Listing;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
 import dev.headway.port.StoredVersion;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One record's versions: from their items, from what the head carries, and less what retention
@@ -36,6 +40,24 @@ final class VersionSequence extends Sequence<StoredVersion> {
   /** Returns a version's own item. */
   Optional<StoredVersion> item(long number, Deadline deadline) {
     return engine.request(key, deadline, timeout -> engine.store().version(key, number, timeout));
+  }
+
+  /** Returns whether the record has since been deleted, and then created with another state. */
+  boolean wasRecreated(StoredVersion since, Deadline deadline) {
+    Span later = Span.ALL.within(since.number() + 1, Long.MAX_VALUE);
+    Iterator<StoredVersion> versions =
+        Pager.all(
+                (@Nullable Span rest) ->
+                    read(rest == null ? later : rest, Listing.MAX_PAGE_SIZE, deadline))
+            .iterator();
+    for (StoredVersion before = since; versions.hasNext(); ) {
+      StoredVersion next = versions.next();
+      if (before.life() == StoredVersion.Life.DELETED && !next.state().equals(before.state())) {
+        return true;
+      }
+      before = next;
+    }
+    return false;
   }
 
   /** Returns the items with the highest numbers, newest first, whatever the head says. */

@@ -9,18 +9,25 @@ public final class Deadline {
 
   private final Scheduler scheduler;
   private final Duration timeout;
+  private final long start;
   private final long end;
 
   /** Starts counting now. */
   public Deadline(Scheduler scheduler, Duration timeout) {
     this.scheduler = scheduler;
     this.timeout = timeout.compareTo(LONGEST) > 0 ? LONGEST : timeout;
-    this.end = scheduler.nanoTime() + (timeout.isNegative() ? 0 : this.timeout.toNanos());
+    this.start = scheduler.nanoTime();
+    this.end = start + (timeout.isNegative() ? 0 : this.timeout.toNanos());
   }
 
   /** Returns the nanoseconds that are left, or 0. */
   public long remaining() {
     return Math.max(0, end - scheduler.nanoTime());
+  }
+
+  /** Returns the nanoseconds since the call began. */
+  public long elapsed() {
+    return scheduler.nanoTime() - start;
   }
 
   @Override

@@ -16,7 +16,10 @@ import dev.headway.port.ReportStore;
 import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
 import dev.headway.port.StoredVersion;
+import dev.headway.port.Timestamps;
 import dev.headway.state.Attributes;
+import dev.headway.state.Value;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -28,9 +31,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A timeline's head: a copy of its latest report, with the index keys. It has one version, which is
- * replaced, and whose note holds the report's place.
+ * replaced, and whose note holds the report's place. For a while after a deletion the note also
+ * says so, since a report that is on its way to the head may be among the deleted ones.
  */
 public final class CurrentState implements IndexedType.Check {
+  private static final String DELETION = "deletion";
+
+  /** How far two instances' clocks can differ. */
+  private static final Duration CLOCK_MARGIN = Duration.ofMinutes(4);
+
   private final IndexedType type;
   private final Engine engine;
 
@@ -47,26 +56,91 @@ public final class CurrentState implements IndexedType.Check {
   /** Shows a report that has just been stored, unless the timeline has a later one. */
   void advance(StoredReport report, Deadline deadline) {
     RecordKey key = report.key();
-    Change<Boolean> forward =
+    Instant began = engine.timing().now().minusNanos(deadline.elapsed());
+    Change<Optional<StoredVersion>> forward =
         drafts -> {
           Draft draft = drafts.get(0);
-          StoredVersion shown = draft.current();
-          boolean usable = isUsable(shown);
-          return Verdict.of(
-              usable && isBehind(requireNonNull(shown), report)
-                  ? show(draft, report)
-                  : new Effect.Keep(),
-              () -> usable);
+          Optional<StoredVersion> shown = Optional.ofNullable(draft.current());
+          boolean behind =
+              shown.filter(head -> isUsable(head) && isBehind(head, report)).isPresent();
+          return Verdict.of(behind ? show(draft, report) : new Effect.Keep(), () -> shown);
         };
-    if (engine.run(key, forward, deadline)) {
-      return;
+    StoredVersion before = engine.run(key, forward, deadline).orElse(null);
+    boolean inDoubt = false;
+    if (!isUsable(before)) {
+      // The head says nothing of the other reports, and there may be a later one.
+      StoredReport latest = latest(key, deadline).orElse(null);
+      before = replace(key, latest, shown -> !isUsable(shown), deadline);
+      inDoubt = !report.equals(latest);
     }
-    // The head says nothing of the other reports, and there may be a later one.
-    StoredReport latest = latest(key, deadline).orElse(report);
-    replace(key, latest, shown -> !isUsable(shown), deadline);
-    if (!latest.place().equals(report.place())) {
+    if (inDoubt
+        || (before != null
+            && deletion(before)
+                .filter(time -> time.isAfter(began.minus(CLOCK_MARGIN)))
+                .isPresent())) {
       repair(key);
     }
+  }
+
+  /** Takes the reports that are about to be deleted off the head. */
+  void leave(ReportRange doomed) {
+    Deadline deadline = engine.timing().deadline();
+    StoredReport before =
+        doomed.from().isAfter(Timestamps.MIN)
+            ? ReportRange.all(engine, doomed.key())
+                .within(Timestamps.MIN, doomed.from().minusNanos(1))
+                .last(deadline)
+                .orElse(null)
+            : null;
+    replace(
+        doomed.key(),
+        before,
+        shown ->
+            shown != null
+                && shown.life() == StoredVersion.Life.LIVE
+                && doomed.contains(timeOf(shown)),
+        deadline);
+  }
+
+  /**
+   * Returns whether an index's copy is of one of those reports, and no longer what the head shows.
+   */
+  boolean isOldCopy(StoredVersion copy, ReportRange doomed) {
+    return doomed.contains(timeOf(copy))
+        && !engine.head(copy.key(), engine.timing().deadline()).shows(copy.commitId());
+  }
+
+  /**
+   * Makes the head follow a deletion.
+   *
+   * @param any whether a report was deleted
+   */
+  void afterDelete(RecordKey key, boolean any) {
+    Function<Draft, Effect> noteDeletion =
+        draft -> {
+          StoredVersion shown = draft.current();
+
+          StoredVersion next = shown == null ? cleared(draft) : shown;
+          Attributes note =
+              next.note().with(DELETION, Value.Num.of(engine.timing().now().toEpochMilli()));
+          return new Effect.Replace(
+              new StoredVersion(
+                  key,
+                  1,
+                  next.time(),
+                  next.commitId(),
+                  next.state(),
+                  next.life(),
+                  note,
+                  next.expiresAt()),
+              draft.indexed());
+        };
+    if (any
+        && (!type.indexing().isEmpty()
+            || engine.head(key, engine.timing().deadline()).newest() != null)) {
+      engine.run(key, Change.of(noteDeletion), engine.timing().deadline());
+    }
+    repair(key);
   }
 
   @Override
@@ -85,15 +159,8 @@ public final class CurrentState implements IndexedType.Check {
   @Override
   public void repair(RecordKey key) {
 
-    repair(key, engine.head(key, engine.timing().deadline()));
-  }
-
-  /**
-   * Like {@link #repair(RecordKey)}, with a head that was read after the last change of the
-   * reports.
-   */
-  void repair(RecordKey key, Head head) {
     Deadline deadline = engine.timing().deadline();
+    Head head = engine.head(key, deadline);
     StoredVersion seen = head.newest();
     if (type.indexing().isEmpty() && seen == null) {
       return;
@@ -107,7 +174,10 @@ public final class CurrentState implements IndexedType.Check {
         key,
         latest,
         shown ->
-            !isUsable(shown) || (seen != null && seen.note().equals(requireNonNull(shown).note())),
+            !isUsable(shown)
+                || (seen != null
+                    && seen.life() == StoredVersion.Life.LIVE
+                    && placeOf(seen).equals(placeOf(requireNonNull(shown)))),
         deadline);
     // Meanwhile a report may have left the head alone, or this one may have been deleted.
     StoredReport now = latest(key, deadline).orElse(null);
@@ -118,54 +188,68 @@ public final class CurrentState implements IndexedType.Check {
     }
   }
 
-  /** Shows the report, or none, in place of a head that is {@code wrong} or behind it. */
-  private void replace(
+  /**
+   * Shows the report, or none, in place of a head that is {@code wrong} or behind it. Returns what
+   * was shown.
+   */
+  private @Nullable StoredVersion replace(
       RecordKey key,
       @Nullable StoredReport report,
       Predicate<@Nullable StoredVersion> wrong,
       Deadline deadline) {
-    Function<Draft, Effect> decide =
-        draft -> {
+    Change<Optional<StoredVersion>> change =
+        drafts -> {
+          Draft draft = drafts.get(0);
           StoredVersion shown = draft.current();
-          if (!wrong.test(shown) && (report == null || !isBehind(requireNonNull(shown), report))) {
-            return new Effect.Keep();
+          Effect effect = new Effect.Keep();
+          if (wrong.test(shown)
+              || (report != null && isUsable(shown) && isBehind(requireNonNull(shown), report))) {
+            effect =
+                report != null
+                    ? show(draft, report)
+                    : new Effect.Replace(cleared(draft), List.of());
           }
-          return report != null
-              ? show(draft, report)
-              : new Effect.Replace(
-                  new StoredVersion(
-                      key,
-                      1,
-                      engine.timing().now(),
-                      draft.commitId(),
-                      Attributes.EMPTY,
-                      StoredVersion.Life.ERASED,
-                      Attributes.EMPTY,
-                      0),
-                  List.of());
+          return Verdict.of(effect, () -> Optional.ofNullable(shown));
         };
-    engine.run(key, Change.of(decide), deadline);
+    return engine.run(key, change, deadline).orElse(null);
   }
 
   private Effect show(Draft draft, StoredReport report) {
     StoredVersion copy =
-        new StoredVersion(
-            report.key(),
-            1,
-            engine.timing().now(),
-            draft.commitId(),
-            report.state(),
-            StoredVersion.Life.LIVE,
-            note(report),
-            report.expiresAt());
+        version(draft, report.state(), StoredVersion.Life.LIVE, note(report), report.expiresAt());
     return new Effect.Replace(copy, type.due(copy, draft.indexed()));
+  }
+
+  private StoredVersion cleared(Draft draft) {
+    return version(draft, Attributes.EMPTY, StoredVersion.Life.ERASED, Attributes.EMPTY, 0);
+  }
+
+  private StoredVersion version(
+      Draft draft, Attributes state, StoredVersion.Life life, Attributes note, long expiresAt) {
+    StoredVersion before = draft.current();
+    return new StoredVersion(
+        draft.key(),
+        1,
+        engine.timing().now(),
+        draft.commitId(),
+        state,
+        life,
+        note.with(DELETION, before == null ? null : before.note().get(DELETION)),
+        expiresAt);
+  }
+
+  private static Optional<Instant> deletion(StoredVersion shown) {
+    return Optional.of(shown.note())
+        .filter(note -> note.get(DELETION) != null)
+        .map(note -> Instant.ofEpochMilli(note.number(DELETION)));
   }
 
   private boolean agrees(Head head, @Nullable StoredReport latest) {
     StoredVersion shown = head.newest();
     if (latest == null) {
       return shown == null
-          || (shown.life() == StoredVersion.Life.ERASED && shown.note().size() == 0);
+          || (shown.life() == StoredVersion.Life.ERASED
+              && shown.note().get(ReportStore.OUTDATED) == null);
     }
     return shown != null
         && isCopy(shown, latest)
@@ -184,7 +268,7 @@ public final class CurrentState implements IndexedType.Check {
   }
 
   private static boolean isCopy(StoredVersion shown, StoredReport report) {
-    return shown.note().equals(note(report))
+    return shown.note().without(DELETION::equals).equals(note(report))
         && shown.expiresAt() == report.expiresAt()
         && shown.state().equals(report.state());
   }

@@ -29,6 +29,10 @@ record ReportRange(Engine engine, RecordKey key, Instant from, Instant to) {
         engine, key, start.isAfter(from) ? start : from, end.isBefore(to) ? end : to);
   }
 
+  boolean contains(Instant time) {
+    return !time.isBefore(from) && !time.isAfter(to);
+  }
+
   /** Returns the last report, by a query for one item unless that one is not to be shown. */
   Optional<StoredReport> last(Deadline deadline) {
     return Pager.all(
@@ -45,8 +49,11 @@ record ReportRange(Engine engine, RecordKey key, Instant from, Instant to) {
         .toList();
   }
 
-  /** Deletes every item. Each request has a deadline of its own. */
-  void deleteAll() {
+  /**
+   * Deletes every item, and returns whether there was any. Each request has a deadline of its own.
+   */
+  boolean deleteAll() {
+    boolean any = false;
     Attributes after = null;
     do {
       Slice<StoredReport, Attributes> slice =
@@ -57,8 +64,10 @@ record ReportRange(Engine engine, RecordKey key, Instant from, Instant to) {
           slice.items(),
           VersionStore.WRITE_BATCH,
           engine.store()::deleteReports);
+      any |= !slice.items().isEmpty();
       after = slice.resume();
     } while (after != null);
+    return any;
   }
 
   Slice<StoredReport, Attributes> items(

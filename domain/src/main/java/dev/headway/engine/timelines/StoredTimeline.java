@@ -18,11 +18,9 @@ import dev.headway.errors.StoreRejectedException;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
-import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
-import dev.headway.port.StoredVersion;
 import dev.headway.port.Timestamps;
 import dev.headway.port.VersionStore;
 import dev.headway.state.Codec;
@@ -87,7 +85,7 @@ public final class StoredTimeline<T> implements Timeline<T> {
     check(key, time, now);
     CheckedCodec.Encoded<T> encoded = codec.encode(key, state, null);
     // Keys that cannot be stored are refused before the report is.
-    var unused = indexed.indexing().entries(key, encoded.attributes(), time, List.of());
+    var unused = indexed.entries(key, encoded.attributes(), time, null, List.of());
     long expiresAt = options.maxAge().map(age -> now.plus(age).getEpochSecond()).orElse(0L);
     return Timing.repeatable(
         key + " at " + time,
@@ -175,7 +173,7 @@ public final class StoredTimeline<T> implements Timeline<T> {
     RecordKey key = key(id);
     prepare(key, engine.timing().deadline());
     // The report that takes its place needs its keys.
-    indexed.indexing().checkComplete(key);
+    indexed.checkComplete(key);
     delete(range(id).within(time, time));
   }
 
@@ -221,39 +219,24 @@ public final class StoredTimeline<T> implements Timeline<T> {
     RecordKey key = doomed.key();
     Deadline deadline = engine.timing().deadline();
     IndexCopies copies = new IndexCopies(indexed, key);
-    if (copies.statesWanted() > 1) {
-      doomed
-          .items(true, null, copies.statesWanted(), deadline)
-          .items()
-          .forEach(report -> copies.addState(report.state(), report.place().time()));
-    }
+    List<StoredReport> recent =
+        copies.statesWanted() > 1
+            ? doomed.items(true, null, copies.statesWanted(), deadline).items()
+            : List.of();
+    recent.forEach(report -> copies.addState(report.state(), report.place().time()));
     Timing.repeatable(
         key,
         "",
         () -> {
-          doomed.deleteAll();
-          Timing.finish(
-              key,
-              "",
-              () -> {
-                Head head = engine.head(key, engine.timing().deadline());
-                copies.addAll(head.indexed());
-                current.repair(key, head);
-                copies.awaitGone(copy -> isGone(doomed, copy), deadline);
-              });
+          if (!recent.isEmpty()) {
+            // The reports say where the copies are, so a repeat needs them until those are gone.
+            current.leave(doomed);
+            copies.awaitGone(copy -> current.isOldCopy(copy, doomed), deadline);
+          }
+          boolean any = doomed.deleteAll();
+          Timing.finish(key, "", () -> current.afterDelete(key, any));
           return true;
         });
-  }
-
-  /**
-   * Returns whether an index's copy is of a report that was deleted, and not recorded again since.
-   */
-  private boolean isGone(ReportRange doomed, StoredVersion copy) {
-    Instant time = CurrentState.timeOf(copy);
-    return !time.isBefore(doomed.from())
-        && !time.isAfter(doomed.to())
-        && doomed.within(time, time).toList(engine.timing().deadline()).stream()
-            .noneMatch(report -> report.state().equals(copy.state()));
   }
 
   private ReportRange range(String id) {
