@@ -57,7 +57,12 @@
       <artifactId>jqwik</artifactId>
       <scope>test</scope>
     </dependency>
-  <dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>cloudformation</artifactId>
       <scope>test</scope>
@@ -75,4 +80,58 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Runs the compiled classes on the oldest supported SDK, and on one that is too old. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>oldest-sdk</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>SdkVersionCheck#thisIs*,NetworkFaultTest#aRival*+aTransaction*+anError*,TransactionLockTest,SdkErrorTest,StalledReplyTest</test>
+              <reportNameSuffix>oldest-sdk</reportNameSuffix>
+              <classpathDependencyExcludes>software.amazon.awssdk:*</classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>software.amazon.awssdk</groupId>
+                  <artifactId>dynamodb</artifactId>
+                  <version>2.31.0</version>
+                </dependency>
+                <dependency>
+                  <groupId>software.amazon.awssdk</groupId>
+                  <artifactId>url-connection-client</artifactId>
+                  <version>2.31.0</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <execution>
+            <id>too-old-sdk</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>SdkVersionCheck#anOlder*</test>
+              <reportNameSuffix>too-old-sdk</reportNameSuffix>
+              <classpathDependencyExcludes>software.amazon.awssdk:*</classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>software.amazon.awssdk</groupId>
+                  <artifactId>dynamodb</artifactId>
+                  <version>2.29.52</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -2,6 +2,7 @@ package dev.headway.dynamodb;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.LayoutMismatchException;
 import dev.headway.events.Event;
 import dev.headway.port.ConversationIndex;
@@ -48,8 +49,11 @@ public final class DynamoDbStorage implements Storage {
 
   /**
    * Returns storage in that table, with the default layout and history written after the update.
+   *
+   * @throws InvalidInputException if the AWS SDK is older than 2.31.0
    */
   public static DynamoDbStorage of(DynamoDbClient client, String tableName) {
+    SdkVersion.check();
     StoreClock clock = new StoreClock(InstantSource.system(), System::nanoTime);
     return new DynamoDbStorage(
         new ObservedClient(requireNonNull(client, "client"), clock),
@@ -81,7 +85,8 @@ public final class DynamoDbStorage implements Storage {
 
   /**
    * Creates the table, on demand, and waits until it is active; or checks the one that exists.
-   * {@code Headway.ensureTable()} does the same, and also adds what its handles have declared.
+   * {@code Headway.ensureTable()} does the same, and also adds what its handles have declared. Many
+   * processes may call it at once.
    *
    * @return this storage
    * @throws LayoutMismatchException naming every way in which the table does not fit the layout
@@ -93,7 +98,7 @@ public final class DynamoDbStorage implements Storage {
 
   @Override
   public void prepare(Needs needs) {
-    new TableSetup(table(), needs).ensure();
+    new TableSetup(table(), needs).ensure(SetupRetry.REAL_TIME);
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.headway.dynamodb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.headway.errors.HeadwayException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.LayoutMismatchException;
@@ -10,6 +12,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -34,6 +38,7 @@ final class Failure {
       Set.of(
           "TransactionConflictException",
           "ReplicatedWriteConflictException",
+          "ExpiredTokenException",
           "TransactionConflict",
           "ThrottlingError",
           "ProvisionedThroughputExceeded",
@@ -45,6 +50,13 @@ final class Failure {
           "RequestTimeout",
           "RequestTimeoutException");
 
+  private static final Pattern SIGNATURE_TIME =
+      Pattern.compile("Signature (expired|not yet current)");
+  private static final Pattern INDEX_ARN =
+      Pattern.compile(":table/[\\w.-]+/index/([\\w.-]*[\\w-])");
+  private static final Pattern INDEX_LIMIT =
+      Pattern.compile("\\b(Index(?:Read|Write)\\w+Exceeded)");
+
   private final SdkException error;
   private final String table;
 
@@ -55,10 +67,7 @@ final class Failure {
 
   Kind kind() {
     if (!(error instanceof AwsServiceException service)) {
-      // Credentials are resolved before anything is sent. Any other local error can follow a send.
-      return String.valueOf(error.getMessage()).startsWith("Unable to load credentials")
-          ? Kind.PERMANENT
-          : Kind.UNKNOWN;
+      return LocalErrors.nothingWasSent(error) ? Kind.PASSING : Kind.UNKNOWN;
     }
     if (service instanceof ConditionalCheckFailedException) {
       return Kind.CONDITION;
@@ -75,11 +84,19 @@ final class Failure {
         || UNKNOWN_CODES.contains(code())) {
       return Kind.UNKNOWN;
     }
-    return service.isThrottlingException()
-            || service.isClockSkewException()
-            || PASSING_CODES.contains(code())
+    return service.isThrottlingException() || isClockSkew(service) || PASSING_CODES.contains(code())
         ? Kind.PASSING
         : Kind.PERMANENT;
+  }
+
+  /**
+   * The SDK has corrected its signing clock by now, so the next request passes. Its own test misses
+   * DynamoDB's error, because the copy that it throws has lost the clock's offset.
+   */
+  private boolean isClockSkew(AwsServiceException service) {
+    return service.isClockSkewException()
+        || (code().equals("InvalidSignatureException")
+            && SIGNATURE_TIME.matcher(String.valueOf(error.rawMessage())).find());
   }
 
   /**
@@ -143,14 +160,50 @@ final class Failure {
 
   private String describe() {
     return permanentReason()
-        .map(reason -> reason.code() + ": " + reason.message())
-        .orElse(
-            (code().isEmpty() ? error.getClass().getSimpleName() : code())
-                + ": "
-                + error.rawMessage());
+        .map(Failure::describe)
+        .orElseGet(
+            () ->
+                throttledIndexes()
+                    + (code().isEmpty() ? error.getClass().getSimpleName() : code())
+                    + ": "
+                    + error.rawMessage()
+                    + failedReasons()
+                        .map(reason -> "; " + describe(reason))
+                        .distinct()
+                        .collect(Collectors.joining()));
   }
 
-  private String code() {
+  private static String describe(CancellationReason reason) {
+    return reason.code() + ": " + reason.message();
+  }
+
+  /** Reads the reply's own text, since older SDKs drop its {@code ThrottlingReasons}. */
+  private String throttledIndexes() {
+    String reply =
+        error instanceof AwsServiceException service
+                && service.isThrottlingException()
+                && service.awsErrorDetails() != null
+                && service.awsErrorDetails().rawResponse() != null
+            ? service.awsErrorDetails().rawResponse().asString(UTF_8).replace("\\/", "/")
+            : failedReasons().map(Failure::describe).collect(Collectors.joining(" "));
+    String indexes = allFound(INDEX_ARN, reply);
+    String limits = allFound(INDEX_LIMIT, reply);
+    return indexes.isEmpty()
+        ? ""
+        : "index %s of table %s is throttled%s; spread its keys over more partition values, or raise its capacity. "
+            .formatted(indexes, table, limits.isEmpty() ? "" : " (" + limits + ")");
+  }
+
+  private static String allFound(Pattern pattern, String text) {
+    return pattern
+        .matcher(text)
+        .results()
+        .map(match -> match.group(1))
+        .distinct()
+        .collect(Collectors.joining(", "));
+  }
+
+  String code() {
     return error instanceof AwsServiceException service && service.awsErrorDetails() != null
         ? Objects.requireNonNullElse(service.awsErrorDetails().errorCode(), "")
         : "";

@@ -8,8 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import software.amazon.awssdk.services.dynamodb.model.GlobalSecondaryIndexDescription;
+import software.amazon.awssdk.services.dynamodb.model.IndexStatus;
 import software.amazon.awssdk.services.dynamodb.model.Projection;
 import software.amazon.awssdk.services.dynamodb.model.ProjectionType;
+import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 
 /**
  * One index that a table must have.
@@ -41,6 +44,23 @@ record IndexSetup(IndexRef ref, boolean everything, List<String> attributes) {
           null);
     }
     return indexes;
+  }
+
+  /** Returns the table's index of this name, in whatever state it is. */
+  Optional<GlobalSecondaryIndexDescription> in(TableDescription table) {
+    return table.globalSecondaryIndexes().stream()
+        .filter(there -> there.indexName().equals(ref.name()))
+        .findFirst();
+  }
+
+  /** Returns whether the table has this index, and it can be queried and will stay. */
+  boolean isReadyIn(TableDescription table) {
+    return in(table)
+        .filter(
+            there ->
+                there.indexStatus() != IndexStatus.CREATING
+                    && there.indexStatus() != IndexStatus.DELETING)
+        .isPresent();
   }
 
   Projection projection() {

@@ -43,6 +43,7 @@ import software.amazon.awssdk.services.dynamodb.model.UpdateTimeToLiveResponse;
 final class ObservedClient implements DynamoDbClient {
   final StoreClock clock;
   private final DynamoDbClient client;
+  private final RequestTimeouts timeouts = new RequestTimeouts();
 
   ObservedClient(DynamoDbClient client, StoreClock clock) {
     this.client = client;
@@ -53,14 +54,15 @@ final class ObservedClient implements DynamoDbClient {
       Q request, Function<Q, R> operation) {
     StoreClock.Reading sent = clock.read();
     try {
-      R response = operation.apply(request);
+      R response = timeouts.call(request, operation);
       clock.observe(sent, response.sdkHttpResponse(), true);
       return response;
-    } catch (AwsServiceException e) {
-      if (e.awsErrorDetails() != null) {
-        clock.observe(sent, e.awsErrorDetails().sdkHttpResponse(), false);
+    } catch (RuntimeException e) {
+      RuntimeException error = LocalErrors.normalize(e);
+      if (error instanceof AwsServiceException service && service.awsErrorDetails() != null) {
+        clock.observe(sent, service.awsErrorDetails().sdkHttpResponse(), false);
       }
-      throw e;
+      throw error;
     }
   }
 

@@ -8,6 +8,7 @@ import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.util.Locale;
 import java.util.Queue;
+import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -15,10 +16,13 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.http.SdkHttpClient;
-import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.http.SdkHttpConfigurationOption;
+import software.amazon.awssdk.http.SdkHttpService;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
 import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
+import software.amazon.awssdk.utils.AttributeMap;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
 
 /** Makes clients with the SDK's default retries, whose requests pass through a {@link Link}. */
@@ -49,12 +53,31 @@ public final class Clients implements AutoCloseable {
 
   /** Returns a new client with a pool of its own. */
   public DynamoDbClient open(Link link, int connections) {
-    SdkHttpClient http =
-        new Wire(Apache5HttpClient.builder().maxConnections(connections).build(), link);
-    DynamoDbClient client = aim(DynamoDbClient.builder().httpClient(http)).build();
+    return open(link, connections, builder -> {});
+  }
+
+  /** Returns a new client with a pool of its own, and with other settings too. */
+  public DynamoDbClient open(Link link, int connections, Consumer<DynamoDbClientBuilder> settings) {
+    SdkHttpClient http = new Wire(apache(connections), link);
+    DynamoDbClient client =
+        aim(DynamoDbClient.builder().httpClient(http)).applyMutation(settings).build();
     open.add(client);
     open.add(http);
     return client;
+  }
+
+  /** Finds the SDK's Apache client by its service, since older SDKs have another one. */
+  private static SdkHttpClient apache(int connections) {
+    return ServiceLoader.load(SdkHttpService.class).stream()
+        .filter(service -> service.type().getSimpleName().startsWith("Apache"))
+        .findFirst()
+        .orElseThrow()
+        .get()
+        .createHttpClientBuilder()
+        .buildWithDefaults(
+            AttributeMap.builder()
+                .put(SdkHttpConfigurationOption.MAX_CONNECTIONS, connections)
+                .build());
   }
 
   /** Points any service's client where these clients go. */

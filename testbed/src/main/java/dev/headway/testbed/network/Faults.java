@@ -35,6 +35,22 @@ public final class Faults {
     };
   }
 
+  /** Does as {@link #shiftDate}, and refuses a request that was signed 15 minutes off that time. */
+  public static Link serverClockAhead(Duration ahead) {
+    return shiftDate(ahead)
+        .then(
+            (request, next) -> {
+              Duration age = Duration.between(request.signedAt, Instant.now().plus(ahead));
+              return age.abs().toMinutes() < 15
+                  ? next.send(request)
+                  : Reply.error(
+                      400,
+                      "InvalidSignatureException",
+                      (age.isNegative() ? "Signature not yet current: " : "Signature expired: ")
+                          + request.signedAt);
+            });
+  }
+
   /** Never delivers the request. */
   public static Link loseRequest() {
     return (request, next) -> {

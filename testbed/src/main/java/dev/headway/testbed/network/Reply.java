@@ -32,6 +32,11 @@ public final class Reply {
     return new Reply(status, Json.bytes(errorBody(code)));
   }
 
+  /** Returns an error with that message. */
+  public static Reply error(int status, String code, String message) {
+    return new Reply(status, Json.bytes(errorBody(code).put("message", message)));
+  }
+
   /** Returns a cancelled transaction with a reason for each of its actions. */
   public static Reply cancelled(List<String> reasons) {
     ObjectNode json = errorBody("TransactionCanceledException");

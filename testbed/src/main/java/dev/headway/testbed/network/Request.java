@@ -2,6 +2,7 @@ package dev.headway.testbed.network;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 public final class Request {
   private final String operation;
   final byte[] body;
+  final Instant signedAt;
   private @Nullable ObjectNode json;
 
-  Request(String operation, byte[] body) {
+  Request(String operation, byte[] body, Instant signedAt) {
+    this.signedAt = signedAt;
     this.operation = operation;
     this.body = body;
   }
@@ -31,7 +34,7 @@ public final class Request {
 
   /** Returns the same operation with another body. */
   public Request with(ObjectNode other) {
-    return new Request(operation, Json.bytes(other));
+    return new Request(operation, Json.bytes(other), signedAt);
   }
 
   /** Returns whether it changes items. */

@@ -3,6 +3,9 @@ package dev.headway.testbed.network;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.retry.ClockSkew;
 import software.amazon.awssdk.http.AbortableInputStream;
@@ -17,6 +20,9 @@ import software.amazon.awssdk.utils.DateUtils;
 
 /** An HTTP client that sends every request through a {@link Link}. */
 final class Wire implements SdkHttpClient {
+  private static final DateTimeFormatter SIGNING_TIME =
+      DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssX", Locale.ROOT);
+
   private final SdkHttpClient real;
   private final Link link;
 
@@ -28,6 +34,11 @@ final class Wire implements SdkHttpClient {
   @Override
   public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
     return new Attempt(request);
+  }
+
+  @Override
+  public String clientName() {
+    return real.clientName();
   }
 
   @Override
@@ -47,8 +58,13 @@ final class Wire implements SdkHttpClient {
     public HttpExecuteResponse call() throws IOException {
       String target = original.httpRequest().firstMatchingHeader("X-Amz-Target").orElse("");
       byte[] body = original.contentStreamProvider().orElseThrow().newStream().readAllBytes();
+      Instant signedAt =
+          Instant.from(
+              SIGNING_TIME.parse(
+                  original.httpRequest().firstMatchingHeader("X-Amz-Date").orElseThrow()));
       Reply reply =
-          link.exchange(new Request(target.substring(target.indexOf('.') + 1), body), this::send);
+          link.exchange(
+              new Request(target.substring(target.indexOf('.') + 1), body, signedAt), this::send);
       SdkHttpResponse.Builder head =
           SdkHttpResponse.builder()
               .statusCode(reply.status)
