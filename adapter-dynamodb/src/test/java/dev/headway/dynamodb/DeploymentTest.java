@@ -2,6 +2,8 @@ package dev.headway.dynamodb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.Headway;
 import dev.headway.checks.ScanOptions;
 import dev.headway.contract.Wallet;
@@ -16,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
@@ -54,6 +57,24 @@ class DeploymentTest {
     inbox.start("c1", "Trip");
     inbox.post("c1", "hello");
     assertThat(inbox.recent().stream()).containsExactly(inbox.get("c1").orElseThrow());
+    table.raw.updateTable(update -> update.tableName(table.name).deletionProtectionEnabled(false));
+  }
+
+  @Test
+  void theTemplateProtectsTheData() throws IOException {
+    JsonNode resource =
+        new ObjectMapper()
+            .readTree(Path.of("../deploy/table.json").toFile())
+            .at("/Resources/Table");
+
+    assertThat(
+            Stream.of(
+                    "/DeletionPolicy",
+                    "/UpdateReplacePolicy",
+                    "/Properties/DeletionProtectionEnabled",
+                    "/Properties/PointInTimeRecoverySpecification/PointInTimeRecoveryEnabled")
+                .map(path -> resource.at(path).asText()))
+        .containsExactly("Retain", "Retain", "true", "true");
   }
 
   /** The contract suite runs under the policy, which shows that it is enough. */
