@@ -140,6 +140,10 @@
           <version>3.5.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.3.1</version>
         </plugin>
@@ -291,6 +295,17 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Gives proof/compatibility its tool. -->
+    <profile>
+      <id>japicmp</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp</artifactId>
+          <version>0.27.0</version>
+        </dependency>
+      </dependencies>
     </profile>
   </profiles>
 </project>
