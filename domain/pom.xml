@@ -21,6 +21,37 @@
 
   <build>
     <plugins>
+      <!-- The tests need two modules that depend on this one. Compiling their sources avoids a cycle. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/test-shared/java</source>
+                <source>../contract-tests/src/main/java</source>
+                <source>../adapter-inmemory/src/main/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <testExcludes>
+            <exclude>module-info.java</exclude>
+            <exclude>dev/headway/contract/*Contract.java</exclude>
+            <exclude>dev/headway/contract/*Fixture.java</exclude>
+            <exclude>dev/headway/contract/NeedsTransactions.java</exclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

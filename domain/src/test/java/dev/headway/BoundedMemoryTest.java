@@ -2,14 +2,16 @@ package dev.headway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.contract.InterceptedStorage;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.WriteCall;
+import dev.headway.contract.PortHandler;
+import dev.headway.inmemory.InMemoryStorage;
 import dev.headway.port.CommitResult;
 import dev.headway.port.HistoryMode;
 import dev.headway.port.Storage;
-import dev.headway.port.VersionStore;
 import dev.headway.records.AsyncRecords;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -39,22 +41,15 @@ class BoundedMemoryTest {
 
   /** Takes every commit and item, as a store that keeps them elsewhere. */
   private Storage forgetfulStorage() {
-    Class<?>[] ports = {Storage.class, VersionStore.class};
-    return (Storage)
-        Proxy.newProxyInstance(
-            getClass().getClassLoader(),
-            ports,
-            (proxy, method, args) ->
-                switch (method.getName()) {
-                  case "historyMode" -> HistoryMode.AFTER_UPDATE;
-                  case "reserves", "isLocal" -> false;
-                  case "clock" -> InstantSource.system();
-                  case "commit" -> new CommitResult.Committed();
-                  case "write" -> {
-                    written.addAndGet(((List<?>) args[0]).size());
-                    yield List.of();
-                  }
-                  default -> method.getReturnType().isInstance(proxy) ? proxy : null;
-                });
+    return new InterceptedStorage(
+        InMemoryStorage.create(HistoryMode.AFTER_UPDATE),
+        PortHandler.PROCEED
+            .with(CommitCall.class, call -> new CommitResult.Committed())
+            .with(
+                WriteCall.class,
+                call -> {
+                  written.addAndGet(call.args().entries().size());
+                  return List.of();
+                }));
   }
 }

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.HeadsCall;
+import dev.headway.contract.PortCall.MissingCall;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.contract.Probe;
 import dev.headway.contract.Wallet;
 import dev.headway.errors.DeadlineExceededException;
@@ -37,7 +41,7 @@ class BacklogTest {
 
   @Test
   void theHeadStopsGrowingAndWritersWaitUntilItemsCanBeWritten() {
-    probe.cut("write");
+    probe.cut(WriteCall.class);
     wallets.create("w1", Wallet.of(0));
     WriteOptions briefly = WriteOptions.defaults().withTimeout(SHORT);
 
@@ -59,7 +63,7 @@ class BacklogTest {
   @Test
   void aRefusedWriteFailsNoCommitAndRestsUntilTheNextFlush() {
     probe.always(
-        "write",
+        WriteCall.class,
         real -> {
           throw new StoreRejectedException("access is denied", null);
         });
@@ -69,7 +73,7 @@ class BacklogTest {
         .isInstanceOf(StoreRejectedException.class)
         .hasMessageContaining("access is denied");
     assertThatThrownBy(headway::flush).isInstanceOf(StoreRejectedException.class);
-    assertThat(probe.takeCalls()).filteredOn("write"::equals).hasSizeBetween(2, 3);
+    assertThat(probe.takeCalls()).filteredOn(WriteCall.class::equals).hasSizeBetween(2, 3);
     assertThatThrownBy(
             () -> IntStream.range(0, 1000).forEach(i -> wallets.update("w1", deposit(1))))
         .isInstanceOf(StoreRejectedException.class)
@@ -89,7 +93,9 @@ class BacklogTest {
     wallets.update("w1", deposit(1));
     headway.flush();
 
-    assertThat(probe.takeCalls()).containsExactlyInAnyOrder("heads", "commit", "missing", "write");
+    assertThat(probe.takeCalls())
+        .containsExactlyInAnyOrder(
+            HeadsCall.class, CommitCall.class, MissingCall.class, WriteCall.class);
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.headway.checks.Finding;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
 import dev.headway.codec.Codecs;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
@@ -116,7 +117,7 @@ abstract class BackupContract extends Fixture {
   /** Deposits 1 through an instance that never writes an item after its commit. */
   private void depositAndCrash() {
     Probe crashing = new Probe(storage);
-    crashing.always("write", real -> List.of());
+    crashing.always(WriteCall.class, real -> List.of());
     open(Headway.builder(crashing.storage()))
         .records("WALLET", Wallet.class)
         .update("w1", Wallet.deposit(1));

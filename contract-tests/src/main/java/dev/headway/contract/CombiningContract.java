@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
+import dev.headway.contract.PortCall.ClaimCall;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.HeadsCall;
 import dev.headway.errors.CallAbortedException;
 import dev.headway.errors.DeadlineExceededException;
 import dev.headway.errors.FunctionFailedException;
@@ -47,7 +50,9 @@ abstract class CombiningContract extends Fixture {
     gate.open();
 
     assertThat(numbers(writes.stream().map(CompletableFuture::join))).isEqualTo(range(3, 7));
-    assertThat(probe.takeCalls()).containsOnlyOnce("commit").doesNotContain("heads");
+    assertThat(probe.takeCalls())
+        .containsOnlyOnce(CommitCall.class)
+        .doesNotContain(HeadsCall.class);
     assertThat(balances("w1")).containsExactly(0L, 1L, 11L, 21L, 31L, 41L, 51L);
   }
 
@@ -244,13 +249,13 @@ abstract class CombiningContract extends Fixture {
   void aWriterThatLosesEveryRaceClaimsItsTurn() {
     AtomicBoolean claimed = new AtomicBoolean();
     probe.always(
-        "claim",
+        ClaimCall.class,
         real -> {
           claimed.set(true);
           return real.proceed();
         });
     probe.always(
-        "commit",
+        CommitCall.class,
         real -> {
           if (!claimed.get()) {
             rival.update("w1", deposit(1));

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
+import dev.headway.contract.PortCall.DeleteCall;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.errors.OutcomeUnknownException;
@@ -108,7 +110,7 @@ abstract class EndOfLifeContract extends Fixture {
 
   @Test
   void aWriterThatWasHeldUpRemovesItsOwnLateItems() {
-    probe.cut("write");
+    probe.cut(WriteCall.class);
     wallets.create("w1", new Wallet("secret", 1));
     wallets.decide(
         "w1",
@@ -128,7 +130,7 @@ abstract class EndOfLifeContract extends Fixture {
     wallets.create("w1", new Wallet("secret", 1));
     headway.flush();
     probe.always(
-        "delete",
+        DeleteCall.class,
         real -> {
           throw new StoreRejectedException("injected: the process died", null);
         });

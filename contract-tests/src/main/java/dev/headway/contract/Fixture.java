@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.Headway;
 import dev.headway.HeadwayBuilder;
+import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.paging.Listing;
 import dev.headway.paging.Page;
@@ -111,7 +112,7 @@ abstract class Fixture {
    */
   Gate holdCommit(String id) {
     Gate gate = new Gate();
-    probe.once("commit", gate);
+    probe.once(CommitCall.class, gate::hold);
     var unused = wallets.async().update(id, Wallet.deposit(1));
     gate.awaitArrival();
     return gate;
@@ -166,7 +167,7 @@ abstract class Fixture {
    */
   void loseNextReply(Runnable meanwhile) {
     probe.once(
-        "commit",
+        CommitCall.class,
         real -> {
           real.proceed();
           meanwhile.run();

@@ -3,10 +3,9 @@ package dev.headway.contract;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Holds a thread at a known point, so that a race is staged and not hoped for. */
-public final class Gate implements Probe.Interceptor {
+public final class Gate {
   private static final int PATIENCE_SECONDS = 30;
 
   private final CompletableFuture<Boolean> reached = new CompletableFuture<>();
@@ -22,9 +21,9 @@ public final class Gate implements Probe.Interceptor {
     return beyond.get();
   }
 
-  @Override
-  public @Nullable Object intercept(Probe.Call real) {
-    return pass(() -> real).proceed();
+  /** Waits here until the gate is opened, and then makes the call. It is an {@link Interceptor}. */
+  public <R> R hold(PortRequest<?, R> call) {
+    return pass(() -> call).proceed();
   }
 
   /** Waits until a thread is at the gate. */

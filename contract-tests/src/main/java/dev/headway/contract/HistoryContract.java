@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
+import dev.headway.contract.PortCall.HeadsCall;
+import dev.headway.contract.PortCall.VersionsCall;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.InvalidCursorException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.paging.Page;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
+import dev.headway.port.StoredVersion;
 import dev.headway.records.History;
 import dev.headway.records.Records;
 import dev.headway.records.Version;
@@ -106,12 +110,12 @@ abstract class HistoryContract extends Fixture {
 
     assertThat(probe.takeCalls()).isEmpty();
     assertThat(stream.findFirst()).isPresent();
-    assertThat(probe.takeCalls()).containsExactly("heads", "versions");
+    assertThat(probe.takeCalls()).containsExactly(HeadsCall.class, VersionsCall.class);
   }
 
   @Test
   void aWriterThatDiesBeforeItsBackgroundWritesLosesNothing() {
-    probe.cut("write");
+    probe.cut(WriteCall.class);
     writeVersions("w1", 4);
     assertThat(balances("w1")).isEqualTo(range(1, 4));
 
@@ -129,12 +133,13 @@ abstract class HistoryContract extends Fixture {
     writeVersions("w1", 3);
     headway.flush();
     wallets.update("w1", deposit(1));
-    Probe.Interceptor nothing = real -> new Slice<>(List.of(), null);
+    Interceptor<VersionsCall, Slice<StoredVersion, Long>> nothing =
+        real -> new Slice<>(List.of(), null);
 
-    probe.once("versions", nothing);
+    probe.once(VersionsCall.class, nothing);
     assertThat(numbers(wallets.history("w1").stream())).isEqualTo(range(1, 4));
 
-    probe.always("versions", nothing);
+    probe.always(VersionsCall.class, nothing);
     assertThatThrownBy(() -> wallets.history("w1").page(10))
         .isInstanceOf(DamagedDataException.class)
         .hasMessageContainingAll("WALLET#w1", "version 1");

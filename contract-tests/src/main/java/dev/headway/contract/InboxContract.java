@@ -1,12 +1,12 @@
 package dev.headway.contract;
 
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
 import dev.headway.checks.Finding;
 import dev.headway.checks.ScanOptions;
+import dev.headway.contract.PortCall.ListCall;
 import dev.headway.conversations.Artifacts;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationAttribute;
@@ -17,6 +17,7 @@ import dev.headway.errors.AlreadyExistsException;
 import dev.headway.errors.InvalidCursorException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
+import dev.headway.port.IndexHit;
 import dev.headway.port.Slice;
 import dev.headway.records.WriteOptions;
 import java.time.Duration;
@@ -104,9 +105,9 @@ abstract class InboxContract extends ChatFixture {
     inbox.start("c1", "");
     assertLists(inbox.recent(), "c1");
     probe.once(
-        "list",
+        ListCall.class,
         real -> {
-          List<?> hits = ((Slice<?, ?>) requireNonNull(real.proceed())).items();
+          List<IndexHit> hits = real.proceed().items();
           return new Slice<>(List.of(hits.get(0), hits.get(0)), null);
         });
 

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.QueryCall;
 import dev.headway.errors.InvalidCursorException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.indexes.Index;
@@ -98,7 +100,7 @@ abstract class IndexContract extends Fixture {
     headway.flush();
     probe.takeCalls();
     String cursor = all.page(3).cursor().orElseThrow();
-    assertThat(probe.takeCalls()).containsExactly("query");
+    assertThat(probe.takeCalls()).containsExactly(QueryCall.class);
     assertThatThrownBy(() -> all.from(Key.of("b")).page(3, cursor))
         .isInstanceOf(InvalidCursorException.class);
   }
@@ -146,7 +148,7 @@ abstract class IndexContract extends Fixture {
     rival.update("w1", wallet -> new Wallet("bob", 5));
     assertFinds(indexed.query(BY_BALANCE, Key.of("ann")));
     probe.once(
-        "commit",
+        CommitCall.class,
         real -> {
           rival.update("w1", wallet -> new Wallet("cy", 6));
           return real.proceed();

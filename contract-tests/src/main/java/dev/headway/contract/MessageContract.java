@@ -3,6 +3,7 @@ package dev.headway.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Posted;
@@ -111,7 +112,7 @@ abstract class MessageContract extends ChatFixture {
   @NeedsTransactions
   void postsThatQueueShareCommitsThatFitATransaction() {
     Gate gate = new Gate();
-    probe.once("commit", gate);
+    probe.once(CommitCall.class, gate::hold);
     var first = inbox.postAsync("c1", say("0"), WriteOptions.defaults());
     gate.awaitArrival();
     var rest =
@@ -123,7 +124,7 @@ abstract class MessageContract extends ChatFixture {
 
     assertThat(first.join().number()).isEqualTo(1);
     assertThat(rest.stream().map(post -> post.join().number())).isEqualTo(range(2, 120));
-    assertThat(probe.takeCalls()).filteredOn("commit"::equals).hasSizeBetween(2, 10);
+    assertThat(probe.takeCalls()).filteredOn(CommitCall.class::equals).hasSizeBetween(2, 10);
   }
 
   @Test
@@ -138,7 +139,7 @@ abstract class MessageContract extends ChatFixture {
 
     inbox.rename("c1", "warm again");
     probe.once(
-        "commit",
+        CommitCall.class,
         real -> {
           elsewhere.post("c1", say("rival"));
           elsewhere.post("c1", say("rival again"));
@@ -169,7 +170,7 @@ abstract class MessageContract extends ChatFixture {
   @Test
   @NeedsTransactions
   void anUnknownPostSettles() {
-    loseNextReply(() -> probe.cut("commit"));
+    loseNextReply(() -> probe.cut(CommitCall.class));
     String applied = unknown(() -> inbox.post("c1", say("landed"), briefly()));
     String lost = unknown(() -> inbox.post("c1", say("never sent"), briefly()));
     elsewhere.rename("c1", "moved on");

@@ -4,6 +4,8 @@ import static dev.headway.contract.Wallet.deposit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.contract.PortCall.HeadsCall;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.records.Difference;
@@ -38,7 +40,7 @@ abstract class QuestionContract extends Fixture {
 
   @Test
   void aStatementIsJustTheHistory() {
-    probe.cut("write");
+    probe.cut(WriteCall.class);
     wallets.create("w1", Wallet.of(0));
     wallets.update(
         "w1",
@@ -146,7 +148,7 @@ abstract class QuestionContract extends Fixture {
         wallets.getAll(IntStream.range(0, 400).mapToObj(i -> "w" + i % 200).toList());
 
     assertThat(found.keySet()).containsExactly("w7", "w150");
-    assertThat(probe.takeCalls()).containsExactly("heads", "heads");
+    assertThat(probe.takeCalls()).containsExactly(HeadsCall.class, HeadsCall.class);
     assertThat(wallets.getAll(List.of())).isEmpty();
   }
 }

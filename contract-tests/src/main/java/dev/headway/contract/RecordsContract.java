@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.HeadsCall;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.errors.AlreadyExistsException;
 import dev.headway.errors.FunctionFailedException;
 import dev.headway.errors.InvalidInputException;
@@ -126,8 +129,8 @@ abstract class RecordsContract extends Fixture {
     wallets.create("w2", Wallet.of(0));
 
     assertThat(probe.takeCalls())
-        .filteredOn(call -> !call.equals("write"))
-        .containsExactly("heads", "commit", "commit", "commit");
+        .filteredOn(call -> !call.equals(WriteCall.class))
+        .containsExactly(HeadsCall.class, CommitCall.class, CommitCall.class, CommitCall.class);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static dev.headway.records.WriteOptions.requestId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.contract.PortCall.MarkersCall;
 import dev.headway.errors.FunctionFailedException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
@@ -64,9 +65,9 @@ abstract class RequestIdContract extends Fixture {
   void aStaleCacheDoesNotHideARivalsRequest() {
     wallets.create("w1", Wallet.of(0));
     probe.once(
-        "markers",
+        MarkersCall.class,
         real -> {
-          Object none = real.proceed();
+          var none = real.proceed();
           rival.update("w1", deposit(10), requestId("r1"));
           return none;
         });

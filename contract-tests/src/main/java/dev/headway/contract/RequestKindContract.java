@@ -3,6 +3,7 @@ package dev.headway.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.errors.RequestIdException;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
@@ -137,7 +138,7 @@ abstract class RequestKindContract extends ChatFixture {
   void aRefusalThatIsStillInFlightIsAnUnknownOutcome() {
     wallets.create("w1", Wallet.of(0));
     Gate gate = new Gate();
-    probe.once("commit", gate);
+    probe.once(CommitCall.class, gate::hold);
 
     String ticket =
         unknown(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
 import dev.headway.checks.ScanOptions;
+import dev.headway.contract.PortCall.HeadsCall;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Conversations;
@@ -89,7 +90,7 @@ abstract class RequiredIndexContract extends Fixture {
         .toList()
         .forEach(CompletableFuture::join);
 
-    assertThat(probe.takeCalls()).containsOnlyOnce("heads");
+    assertThat(probe.takeCalls()).containsOnlyOnce(HeadsCall.class);
   }
 
   @Test

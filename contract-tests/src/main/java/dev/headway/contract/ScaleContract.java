@@ -2,6 +2,7 @@ package dev.headway.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.conversations.ConversationAttribute;
 import dev.headway.conversations.Inbox;
 import dev.headway.records.Decision;
@@ -63,7 +64,7 @@ abstract class ScaleContract extends Fixture {
             .toList();
     Records<Prices> prices = headway.records("PRICES", Prices.class);
     Records<Prices> elsewhere = another().records("PRICES", Prices.class);
-    probe.cut("write");
+    probe.cut(WriteCall.class);
     prices.create("p1", states.get(0));
     prices.update("p1", before -> states.get(1));
     assertThat(elsewhere.history("p1").stream().map(Version::state))

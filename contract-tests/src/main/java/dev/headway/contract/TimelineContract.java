@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.Headway;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
+import dev.headway.contract.PortCall.PutCall;
+import dev.headway.contract.PortCall.ReportsCall;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexKeys;
@@ -131,7 +133,7 @@ abstract class TimelineContract extends Fixture {
 
   @Test
   void aReportThatIsNotAcknowledgedIsUnknownAndNamesItsTime() {
-    probe.cut("put");
+    probe.cut(PutCall.class);
     Timeline<String> hurried =
         Headway.builder(probe.storage())
             .timeout(Duration.ofMillis(50))
@@ -188,11 +190,11 @@ abstract class TimelineContract extends Fixture {
   void twoDeletesThatOverlapLeaveNeitherReportOnTheHead() {
     Timeline<String> fleet = indexed();
     IntStream.rangeClosed(1, 3).forEach(i -> fleet.record("d1", NOON.plusSeconds(i), "state" + i));
-    probe.once("reports", Probe.Call::proceed);
+    probe.once(ReportsCall.class, PortRequest::proceed);
     probe.once(
-        "reports",
+        ReportsCall.class,
         real -> {
-          Object second = real.proceed();
+          var second = real.proceed();
           another().timeline("DEVICE", String.class).deleteAt("d1", NOON.plusSeconds(2));
           return second;
         });

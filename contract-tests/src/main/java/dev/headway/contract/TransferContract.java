@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.HeadsCall;
+import dev.headway.contract.PortCall.MarkersCall;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.errors.RequestIdException;
@@ -105,7 +108,7 @@ abstract class TransferContract extends Fixture {
   @Test
   @NeedsTransactions
   void anUnknownTransferSettlesEitherWay() {
-    loseNextReply(() -> probe.cut("commit"));
+    loseNextReply(() -> probe.cut(CommitCall.class));
     String applied = unknown(() -> transfer(headway, "a", "b", 10, briefly()));
     String lost = unknown(() -> transfer(headway, "a", "b", 20, briefly()));
     Headway other = another();
@@ -135,7 +138,7 @@ abstract class TransferContract extends Fixture {
                 .number())
         .isEqualTo(1);
     probe.once(
-        "commit",
+        CommitCall.class,
         real -> {
           rival.update("a", deposit(1));
           return LOST;
@@ -155,9 +158,9 @@ abstract class TransferContract extends Fixture {
   void aRepeatIsAReplayThoughItsFirstAttemptLandsBetweenItsTwoMarkerReads() {
     transfer(headway, "a", "b", 1, WriteOptions.defaults());
     probe.once(
-        "markers",
+        MarkersCall.class,
         real -> {
-          Object none = real.proceed();
+          var none = real.proceed();
           transfer(another(), "a", "b", 10, WriteOptions.requestId("r1"));
           return none;
         });
@@ -208,7 +211,7 @@ abstract class TransferContract extends Fixture {
             .transactions()
             .start(many.apply(34), String.class, transaction -> {}, WriteOptions.requestId("r1")),
         InvalidInputException.class);
-    assertThat(probe.takeCalls()).doesNotContain("commit", "heads");
+    assertThat(probe.takeCalls()).doesNotContain(CommitCall.class, HeadsCall.class);
   }
 
   @Test
@@ -235,9 +238,9 @@ abstract class TransferContract extends Fixture {
         Stream.generate(() -> open(Headway.builder(probe.storage()))).limit(4).toList();
     AtomicInteger commits = new AtomicInteger();
     probe.always(
-        "commit",
+        CommitCall.class,
         real -> {
-          Object result = real.proceed();
+          var result = real.proceed();
           return commits.incrementAndGet() % 7 == 0 ? LOST : result;
         });
     Set<Integer> done = ConcurrentHashMap.newKeySet();

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.HeadsCall;
 import dev.headway.errors.DeadlineExceededException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.port.CommitResult;
@@ -14,6 +16,7 @@ import dev.headway.records.WriteOptions;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,7 +61,7 @@ abstract class UnknownOutcomeContract extends Fixture {
   @Test
   void aLostRequestThatARivalOvertakesIsDecidedAgain() {
     probe.once(
-        "commit",
+        CommitCall.class,
         real -> {
           rival.update("w1", deposit(5));
           return LOST;
@@ -71,7 +74,7 @@ abstract class UnknownOutcomeContract extends Fixture {
   @Test
   void aCommitThatIsDeliveredTwiceIsAppliedOnce() {
     probe.once(
-        "commit",
+        CommitCall.class,
         real -> {
           real.proceed();
           return real.proceed();
@@ -84,7 +87,7 @@ abstract class UnknownOutcomeContract extends Fixture {
   @Test
   void anOutageAfterTheWriteIsUnknownAndSettlesAsApplied() {
     loseNextReply(() -> {});
-    probe.cut("commit", "heads");
+    probe.cut(CommitCall.class, HeadsCall.class);
 
     String ticket = unknown(() -> wallets.update("w1", deposit(10), briefly()));
 
@@ -97,12 +100,12 @@ abstract class UnknownOutcomeContract extends Fixture {
   @ParameterizedTest
   @ValueSource(strings = {"w1", "new"})
   void aWriteSettledAsNotAppliedCannotLandLater(String id) {
-    Probe.Call late = holdBackCommit();
+    Supplier<CommitResult> late = holdBackCommit();
     String ticket = unknown(() -> wallets.createOrUpdate(id, wallet -> Wallet.of(666), briefly()));
 
     assertThat(rival.settle(ticket)).isEqualTo(new Fate.NotApplied<>());
 
-    assertThat(late.proceed()).isInstanceOf(CommitResult.Conflict.class);
+    assertThat(late.get()).isInstanceOf(CommitResult.Conflict.class);
     assertThat(balances(id)).doesNotContain(666L);
     rival.createOrUpdate(id, wallet -> Wallet.of(1));
     assertThat(rival.settle(ticket)).isEqualTo(new Fate.NotApplied<>());
@@ -111,11 +114,11 @@ abstract class UnknownOutcomeContract extends Fixture {
 
   @Test
   void aRequestIdSettlesWithoutItsTicketAndCanThenBeUsed() {
-    Probe.Call late = holdBackCommit();
+    Supplier<CommitResult> late = holdBackCommit();
     String ticket = unknown(() -> wallets.update("w1", deposit(10), briefly().withRequestId("r1")));
 
     assertThat(rival.settle("w1", "r1")).isEqualTo(new Fate.NotApplied<>());
-    assertThat(late.proceed()).isInstanceOf(CommitResult.Conflict.class);
+    assertThat(late.get()).isInstanceOf(CommitResult.Conflict.class);
 
     Version<Wallet> repeated = rival.update("w1", deposit(10), WriteOptions.requestId("r1"));
     assertThat(rival.settle(ticket)).isEqualTo(new Fate.Applied<>(repeated));
@@ -125,7 +128,8 @@ abstract class UnknownOutcomeContract extends Fixture {
   @Test
   void throttlingUntilTheDeadlineIsNotApplied() {
     probe.always(
-        "commit", real -> new CommitResult.TryAgain(new IOException("injected: throttled")));
+        CommitCall.class,
+        real -> new CommitResult.TryAgain(new IOException("injected: throttled")));
 
     assertThatThrownBy(() -> wallets.update("w1", deposit(10), briefly()))
         .isInstanceOf(DeadlineExceededException.class)
@@ -140,10 +144,10 @@ abstract class UnknownOutcomeContract extends Fixture {
     Gate gate = new Gate();
     Thread caller = Thread.currentThread();
     probe.once(
-        "commit",
+        CommitCall.class,
         real -> {
           caller.interrupt();
-          return gate.intercept(real);
+          return gate.hold(real);
         });
 
     String ticket = unknown(() -> wallets.update("w1", deposit(10)));
@@ -151,7 +155,7 @@ abstract class UnknownOutcomeContract extends Fixture {
     gate.open();
 
     Gate next = new Gate();
-    probe.once("commit", next);
+    probe.once(CommitCall.class, next::hold);
     var sent = wallets.async().update("w1", deposit(1));
     next.awaitArrival();
     assertThat(sent.cancel(true)).isFalse();
@@ -162,7 +166,7 @@ abstract class UnknownOutcomeContract extends Fixture {
 
   @Test
   void aDamagedOrForeignTicketIsRefused() {
-    probe.cut("commit");
+    probe.cut(CommitCall.class);
     String ticket = unknown(() -> wallets.update("w1", deposit(10), briefly()));
 
     assertThatThrownBy(() -> rival.settle(ticket.substring(1)))
@@ -173,10 +177,10 @@ abstract class UnknownOutcomeContract extends Fixture {
   }
 
   /** Keeps the next commit in the network, and returns what delivers it. */
-  private Probe.Call holdBackCommit() {
-    CompletableFuture<Probe.Call> held = new CompletableFuture<>();
+  private Supplier<CommitResult> holdBackCommit() {
+    CompletableFuture<PortRequest<CommitCall, CommitResult>> held = new CompletableFuture<>();
     probe.always(
-        "commit",
+        CommitCall.class,
         real -> {
           held.complete(real);
           return LOST;

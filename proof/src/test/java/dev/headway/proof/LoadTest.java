@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.headway.Headway;
 import dev.headway.contract.Gate;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.contract.Probe;
 import dev.headway.contract.Wallet;
 import dev.headway.conversations.ConversationOptions;
@@ -53,7 +55,7 @@ class LoadTest {
       Records<Wallet> wallets = headway.records("WALLET", Wallet.class);
       wallets.create("w1", Wallet.of(0));
       Gate gate = new Gate();
-      probe.once("commit", gate);
+      probe.once(CommitCall.class, gate::hold);
 
       List<CompletableFuture<Long>> calls =
           IntStream.range(0, count)
@@ -104,7 +106,7 @@ class LoadTest {
             .toList();
     busy.await();
     if (storeIsDown) {
-      probe.cut("commit", "write");
+      probe.cut(CommitCall.class, WriteCall.class);
     }
 
     headway.close();

@@ -4,17 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.Headway;
 import dev.headway.HeadwayBuilder;
+import dev.headway.contract.InterceptedStorage;
+import dev.headway.contract.PortCall;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.DeleteCall;
+import dev.headway.contract.PortCall.ListCall;
+import dev.headway.contract.PortCall.MarkersCall;
+import dev.headway.contract.PortCall.MessagesCall;
+import dev.headway.contract.PortCall.MissingCall;
+import dev.headway.contract.PortCall.QueryCall;
+import dev.headway.contract.PortCall.VersionsCall;
+import dev.headway.contract.PortCall.WriteCall;
+import dev.headway.contract.PortHandler;
+import dev.headway.contract.PortRequest;
 import dev.headway.contract.TimedStorage;
+import dev.headway.engine.SimulatedScheduler;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Entry;
 import dev.headway.port.HistoryMode;
 import dev.headway.port.Slice;
-import dev.headway.port.Storage;
 import dev.headway.port.StoreUnavailableException;
-import dev.headway.proof.Intercepted;
-import dev.headway.proof.Intercepted.Call;
-import dev.headway.proof.SimulatedScheduler;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -26,6 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 
 /**
@@ -40,7 +51,7 @@ final class PortStage implements Stage {
       new StoreUnavailableException("injected", null);
   private final Restorable storage = new Restorable();
   private final Tally tally;
-  private final Map<String, Object> indexAnswers = new HashMap<>();
+  private final Map<PortCall<?>, Object> indexAnswers = new HashMap<>();
   private final Set<String> landed = new HashSet<>();
 
   /** The entries of transactions that have not returned yet. */
@@ -55,16 +66,17 @@ final class PortStage implements Stage {
   public HeadwayBuilder instance(Weather weather, InstantSource storeTime, RandomGenerator random) {
     HistoryMode mode = random.nextInt(3) == 0 ? HistoryMode.TRANSACTION : HistoryMode.AFTER_UPDATE;
     boolean givesOldItem = random.nextBoolean();
-    Storage faulty =
-        Intercepted.storage(
+    InterceptedStorage faulty =
+        new InterceptedStorage(
             storage,
-            call ->
-                switch (call.method) {
-                  case "historyMode" -> mode;
-                  case "isLocal" -> false;
-                  default ->
-                      call.isRequest() ? request(call, weather, givesOldItem) : call.proceed();
-                });
+            new PortHandler() {
+              @Override
+              @SuppressWarnings("unchecked") // Each fault gives an answer of the method's own type.
+              public <R> R handle(PortRequest<?, R> call) {
+                return (R) request(call, weather, givesOldItem);
+              }
+            });
+    faulty.setHistoryMode(mode);
     return Headway.builder(new TimedStorage(faulty, storeTime))
         .scheduler(scheduler)
         .random(new SplittableRandom(random.nextLong()));
@@ -112,14 +124,12 @@ final class PortStage implements Stage {
     sleep(Duration.ofSeconds(5));
   }
 
-  private Object request(Call call, Weather weather, boolean givesOldItem) {
+  private Object request(PortRequest<?, ?> call, Weather weather, boolean givesOldItem) {
     travel(weather);
     Object answer = suffer(weather.next(), call, weather);
     List<Entry> appearing =
-        answer instanceof CommitResult.Committed
-            ? call.list(0, Commit.class).stream()
-                .flatMap(commit -> commit.entries().stream())
-                .toList()
+        call.args() instanceof CommitCall sent && answer instanceof CommitResult.Committed
+            ? sent.commits().stream().flatMap(commit -> commit.entries().stream()).toList()
             : List.of();
     invisible.addAll(appearing);
     scheduler.sleep(
@@ -140,7 +150,7 @@ final class PortStage implements Stage {
   }
 
   /** Returns the answer, or the exception to throw. */
-  private Object suffer(Fault fault, Call call, Weather weather) {
+  private Object suffer(Fault fault, PortRequest<?, ?> call, Weather weather) {
     Object answer =
         fault == null
             ? null
@@ -162,12 +172,13 @@ final class PortStage implements Stage {
                 yield arrive(call);
               }
               case THROTTLING, TRANSACTION_CONFLICT ->
-                  call.method.equals("commit") ? new CommitResult.TryAgain(injected) : injected;
+                  call.args() instanceof CommitCall
+                      ? new CommitResult.TryAgain(injected)
+                      : injected;
               case UNPROCESSED_ITEMS -> unprocessed(call);
-              case SHORT_PAGE -> isNumbered(call) ? arrive(call.with(3, 1)) : null;
-              case EMPTY_PAGE ->
-                  isNumbered(call) ? new Slice<>(List.of(), call.arg(1, Long.class)) : null;
-              case STALE_INDEX -> indexAnswers.get(call.toString());
+              case SHORT_PAGE -> shortPage(call);
+              case EMPTY_PAGE -> emptyPage(call.args());
+              case STALE_INDEX -> indexAnswers.get(call.args());
               default -> throw new AssertionError(fault);
             };
     if (answer == null) {
@@ -177,11 +188,11 @@ final class PortStage implements Stage {
     return answer;
   }
 
-  private Object arrive(Call call) {
-    Object answer = call.proceed();
-    if (call.method.equals("commit")) {
+  private Object arrive(PortRequest<?, ?> call) {
+    var answer = call.proceed();
+    if (call.args() instanceof CommitCall sent) {
       String id =
-          call.list(0, Commit.class).stream()
+          sent.commits().stream()
               .filter(Commit::writes)
               .map(commit -> commit.next().token().commitId())
               .findFirst()
@@ -191,28 +202,28 @@ final class PortStage implements Stage {
       } else if (landed.contains(id)) {
         tally.count("conflict with its own first attempt");
       }
-    } else if (call.method.equals("query") || call.method.equals("list")) {
-      indexAnswers.putIfAbsent(call.toString(), answer);
-    } else if (call.method.equals("missing") && !((List<?>) answer).isEmpty()) {
+    } else if (call.args() instanceof QueryCall || call.args() instanceof ListCall) {
+      indexAnswers.putIfAbsent(call.args(), answer);
+    } else if (call.args() instanceof MissingCall && !((List<?>) answer).isEmpty()) {
       tally.count("another writer's entries finished");
     }
     return visible(call, answer);
   }
 
-  private Object visible(Call call, Object answer) {
+  private Object visible(PortRequest<?, ?> call, Object answer) {
     Object seen = answer;
     if (answer instanceof Slice<?, ?> slice) {
       seen = new Slice<>(slice.items().stream().filter(this::isVisible).toList(), slice.resume());
     } else if (answer instanceof Optional<?> item) {
       seen = item.filter(this::isVisible);
-    } else if (call.method.equals("missing")) {
+    } else if (call.args() instanceof MissingCall missing) {
       seen =
-          call.list(0, Entry.class).stream()
+          missing.entries().stream()
               .filter(entry -> ((List<?>) answer).contains(entry) || !isVisible(entry))
               .toList();
-    } else if (call.method.equals("write")) {
-      invisible.removeAll(call.list(0, Entry.class));
-    } else if (call.method.equals("markers")) {
+    } else if (call.args() instanceof WriteCall write) {
+      invisible.removeAll(write.entries());
+    } else if (call.args() instanceof MarkersCall) {
       seen = ((List<?>) answer).stream().filter(this::isVisible).toList();
     }
     if (!seen.equals(answer)) {
@@ -225,20 +236,42 @@ final class PortStage implements Stage {
     return !(item instanceof Entry entry && invisible.contains(entry));
   }
 
-  private Object unprocessed(Call call) {
-    if (!call.method.equals("write") && !call.method.equals("delete")) {
-      return null;
+  private Object unprocessed(PortRequest<?, ?> call) {
+    if (call.args() instanceof WriteCall write) {
+      return secondHalfLeft(call, write.entries(), WriteCall::new);
     }
-    List<Entry> entries = call.list(0, Entry.class);
-    arrive(call.with(0, entries.subList(0, entries.size() / 2)));
+    return call.args() instanceof DeleteCall delete
+        ? secondHalfLeft(call, delete.entries(), DeleteCall::new)
+        : null;
+  }
+
+  private List<Entry> secondHalfLeft(
+      PortRequest<?, ?> call, List<Entry> entries, Function<List<Entry>, PortCall<?>> method) {
+    arriveAs(call, method.apply(entries.subList(0, entries.size() / 2)));
     return entries.subList(entries.size() / 2, entries.size());
   }
 
-  private static boolean isNumbered(Call call) {
-    return call.method.equals("versions") || call.method.equals("messages");
+  private Object shortPage(PortRequest<?, ?> call) {
+    if (call.args() instanceof VersionsCall versions) {
+      return arriveAs(call, versions.withLimit(1));
+    }
+    return call.args() instanceof MessagesCall messages
+        ? arriveAs(call, messages.withLimit(1))
+        : null;
   }
 
-  private Object unknown(Call call) {
-    return call.method.equals("commit") ? new CommitResult.Unknown(injected) : injected;
+  private static Object emptyPage(PortCall<?> call) {
+    if (call instanceof VersionsCall versions) {
+      return new Slice<>(List.of(), versions.first());
+    }
+    return call instanceof MessagesCall messages ? new Slice<>(List.of(), messages.first()) : null;
+  }
+
+  private <R> Object arriveAs(PortRequest<?, ?> call, PortCall<R> changed) {
+    return arrive(new PortRequest<>(changed, call.timeout(), call.real()));
+  }
+
+  private Object unknown(PortRequest<?, ?> call) {
+    return call.args() instanceof CommitCall ? new CommitResult.Unknown(injected) : injected;
   }
 }

@@ -1,12 +1,21 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.records;
 
 import static dev.headway.contract.Wallet.deposit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
+import dev.headway.contract.PortCall.AllMarkersCall;
+import dev.headway.contract.PortCall.ClaimCall;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.DeleteCall;
+import dev.headway.contract.PortCall.HeadsCall;
+import dev.headway.contract.PortCall.PurgeCall;
+import dev.headway.contract.PortCall.VersionsCall;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.contract.Wallet;
 import dev.headway.conversations.Inbox;
+import dev.headway.engine.Rig;
 import dev.headway.errors.NotFoundException;
 import dev.headway.errors.RequestIdException;
 import dev.headway.errors.StoreRejectedException;
@@ -39,21 +48,21 @@ class EraseTest extends Rig {
 
     wallets.erase("w1");
 
-    assertThat(requests("versions", "delete", "claim"))
+    assertThat(requests(VersionsCall.class, DeleteCall.class, ClaimCall.class))
         .containsExactly("versions@0", "versions@40", "delete@50", "delete 2@530", "versions@540");
     assertThat(items()).containsExactly(3L);
   }
 
   @Test
   void theErasingCommitHoldsNoStateAndNoReasonOfEarlierWrites() {
-    always("write", throwing(down));
+    always(WriteCall.class, throwing(down));
     wallets.create("w1", SECRET);
     wallets.decide(
         "w1", String.class, wallet -> Decision.refuse("secret"), WriteOptions.requestId("riding"));
     settle();
     List<CompletableFuture<Outcome<Wallet, String>>> refusal = new ArrayList<>();
     before(
-        "versions",
+        VersionsCall.class,
         () -> {
           var unused = wallets.async().update("w1", deposit(1));
           refusal.add(
@@ -86,7 +95,7 @@ class EraseTest extends Rig {
                     wallet -> Decision.refuse("secret"),
                     WriteOptions.requestId("r" + i)));
     before(
-        "allMarkers",
+        AllMarkersCall.class,
         () -> {
           other
               .transactions()
@@ -96,16 +105,16 @@ class EraseTest extends Rig {
                   transaction -> transaction.refuse("later"),
                   WriteOptions.requestId("s"));
         });
-    once("write", call -> call.proceed());
-    once("write", call -> call.list(0, Entry.class));
+    once(WriteCall.class, call -> call.proceed());
+    once(WriteCall.class, call -> call.args().entries());
 
     wallets.erase("w1");
 
     assertThat(store.allMarkers(KEY, null, 2000, ANY).toString())
         .doesNotContain("secret")
         .contains("later");
-    assertThat(calls("write"))
-        .flatMap(call -> call.list(0, Entry.class))
+    assertThat(calls(WriteCall.class))
+        .flatMap(call -> call.args().entries())
         .map(Entry::name)
         .doesNotContain("applied");
   }
@@ -130,13 +139,13 @@ class EraseTest extends Rig {
   void whatOtherCodeLeftOnAnErasedHeadIsRemovedUnlessTheRecordLivesAgain() {
     wallets.create("w1", SECRET);
     Runnable leftBehind = () -> tamper(KEY, state -> state.with("extra", new Value.Text("secret")));
-    before("heads", leftBehind);
+    before(HeadsCall.class, leftBehind);
     wallets.erase("w1");
     assertThat(head().state()).isEqualTo(Attributes.EMPTY);
 
     wallets.create("w1", SECRET);
-    before("heads", leftBehind);
-    before("claim", () -> rival.create("w1", Wallet.of(7)));
+    before(HeadsCall.class, leftBehind);
+    before(ClaimCall.class, () -> rival.create("w1", Wallet.of(7)));
     wallets.erase("w1");
     assertThat(rival.get("w1").map(Version::state)).contains(Wallet.of(7));
   }
@@ -144,7 +153,7 @@ class EraseTest extends Rig {
   @Test
   void aWriterWithAnOldHeadLeavesNoErasedVersionBehind() {
     Headway crashed = headway;
-    always("write", throwing(new StoreRejectedException("denied", null)));
+    always(WriteCall.class, throwing(new StoreRejectedException("denied", null)));
     wallets.create("w1", new Wallet("secret".repeat(1000), 0));
     settle();
     heal();
@@ -166,7 +175,7 @@ class EraseTest extends Rig {
     rival.create("w1", SECRET);
     assertThat(wallets.revert("w1", 1).number()).isEqualTo(2);
     before(
-        "commit",
+        CommitCall.class,
         () -> {
           rival.erase("w1");
           rivalWrites(1);
@@ -182,12 +191,13 @@ class EraseTest extends Rig {
     Inbox<String> inbox = headway.conversations(String.class).of("ann");
     inbox.start("c1", "");
     inbox.post("c1", "secret");
-    once("purge", call -> false);
-    once("purge", call -> false);
+    once(PurgeCall.class, call -> false);
+    once(PurgeCall.class, call -> false);
 
     inbox.erase("c1");
 
-    assertThat(requests("purge")).containsExactly("purge@50", "purge@60", "purge@70", "purge@550");
+    assertThat(requests(PurgeCall.class))
+        .containsExactly("purge@50", "purge@60", "purge@70", "purge@550");
     assertThatThrownBy(() -> headway.conversations(String.class).of("bob").erase("c1"))
         .isInstanceOf(NotFoundException.class);
     assertThatThrownBy(() -> inbox.erase("c2")).isInstanceOf(NotFoundException.class);

@@ -1,10 +1,16 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.records;
 
 import static dev.headway.contract.Wallet.deposit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.contract.PortCall.DeleteCall;
+import dev.headway.contract.PortCall.HeadsCall;
+import dev.headway.contract.PortCall.VersionCall;
+import dev.headway.contract.PortCall.VersionsCall;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.contract.Wallet;
+import dev.headway.engine.Rig;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.DeadlineExceededException;
 import dev.headway.errors.InvalidCursorException;
@@ -39,7 +45,7 @@ class HistoryReadTest extends Rig {
     assertThat(limits()).containsExactly(100, 1000, 100);
 
     settle();
-    once("versions", call -> call.with(3, 2).proceed());
+    once(VersionsCall.class, call -> call.proceedWith(call.args().withLimit(2)));
     assertThat(wallets.history("w1").page(5, "").items()).hasSize(5);
     assertThat(
             wallets.history("w1").newestFirst().oldestFirst().page(1000).items().get(999).number())
@@ -49,7 +55,7 @@ class HistoryReadTest extends Rig {
 
   @Test
   void theVersionsOnTheHeadDoNotOverfillAPage() {
-    always("write", throwing(down));
+    always(WriteCall.class, throwing(down));
     burst(
         5,
         i -> wallets.async().createOrUpdate("w1", wallet -> Wallet.of(i), WriteOptions.defaults()));
@@ -58,13 +64,13 @@ class HistoryReadTest extends Rig {
         .map(Version::number)
         .containsExactly(1L, 2L, 3L);
     assertThat(wallets.version("w1", 2).map(Version::state)).contains(Wallet.of(1));
-    assertThat(requests("versions")).isEmpty();
+    assertThat(requests(VersionsCall.class)).isEmpty();
   }
 
   @Test
   void aMissingItemIsAwaitedForAboutHalfASecondAndNeverPastTheDeadline() {
     rivalWrites(3);
-    once("version", call -> Optional.empty());
+    once(VersionCall.class, call -> Optional.empty());
     assertThat(wallets.version("w1", 2).map(Version::state)).contains(Wallet.of(2));
     deleteItems(2);
     settle();
@@ -93,8 +99,8 @@ class HistoryReadTest extends Rig {
 
     settle();
     assertThat(wallets.asOf("w1", NOON.plusSeconds(21)).map(Version::number)).contains(21L);
-    assertThat(calls("version"))
-        .map(call -> call.arg(1, Long.class))
+    assertThat(calls(VersionCall.class))
+        .map(call -> call.args().number())
         .containsExactly(32L, 16L, 24L, 20L, 22L, 21L, 21L);
   }
 
@@ -165,8 +171,8 @@ class HistoryReadTest extends Rig {
     assertThatThrownBy(() -> wallets.history("w1").page(9))
         .isInstanceOf(DamagedDataException.class);
     now = now.plusSeconds(1);
-    once("versions", call -> call.proceed());
-    once("versions", call -> new Slice<>(List.of(), call.arg(1, Long.class)));
+    once(VersionsCall.class, call -> call.proceed());
+    once(VersionsCall.class, call -> new Slice<>(List.of(), call.args().first()));
     assertThat(numbers(wallets.history("w1"))).containsExactly(1L, 2L, 4L);
   }
 
@@ -176,10 +182,10 @@ class HistoryReadTest extends Rig {
     deleteItems(3);
     AtomicInteger probes = new AtomicInteger();
     always(
-        "versions",
+        VersionsCall.class,
         call ->
-            call.arg(3, Integer.class) == 1 && probes.incrementAndGet() % 2 == 1
-                ? new Slice<>(List.of(), call.arg(1, Long.class))
+            call.args().limit() == 1 && probes.incrementAndGet() % 2 == 1
+                ? new Slice<>(List.of(), call.args().first())
                 : call.proceed());
 
     assertThatThrownBy(() -> wallets.history("w1").page(9))
@@ -222,7 +228,8 @@ class HistoryReadTest extends Rig {
     burst(5, i -> recent.async().update("w1", deposit(1)));
     headway.flush();
 
-    assertThat(requests("write", "delete")).containsExactly("write 2@10", "delete@20");
+    assertThat(requests(WriteCall.class, DeleteCall.class))
+        .containsExactly("write 2@10", "delete@20");
     assertThat(items()).containsExactly(5L, 6L);
     assertThat(recent.diff("w1", 5, 6)).hasSize(1);
   }
@@ -235,7 +242,7 @@ class HistoryReadTest extends Rig {
 
     settle();
     StoreRejectedException denied = new StoreRejectedException("denied", null);
-    once("heads", throwing(denied));
+    once(HeadsCall.class, throwing(denied));
     assertThatThrownBy(() -> wallets.getAll(ids)).isSameAs(denied);
     sleep(50);
     assertThat(requests()).hasSize(8);
@@ -258,7 +265,7 @@ class HistoryReadTest extends Rig {
   }
 
   private List<Integer> limits() {
-    return calls("versions").stream().map(call -> call.arg(3, Integer.class)).toList();
+    return calls(VersionsCall.class).stream().map(call -> call.args().limit()).toList();
   }
 
   private static List<Long> numbers(History<Wallet> history) {

@@ -1,4 +1,4 @@
-package dev.headway.proof;
+package dev.headway.engine;
 
 import dev.headway.scheduling.Scheduler;
 import java.util.ArrayList;

@@ -1,13 +1,14 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.contract.PortCall.MissingCall;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.engine.backlog.Shipment;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.events.Event;
-import dev.headway.port.Entry;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** How background items are cut into requests, and when those leave. */
-class ConveyorTest extends BacklogRig {
+class HistoryBatchTest extends HistoryRig {
   @Test
   void fullBatchesLeaveAtOnceAndAPartialOneWhenAWorkerIsBack() {
     Shipment shipment = ship(versions(1, 60));
@@ -88,7 +89,7 @@ class ConveyorTest extends BacklogRig {
 
   @Test
   void aFailingStoreIsAskedEverMoreSlowly() {
-    IntStream.range(0, 3).forEach(i -> once("write", throwing(down)));
+    IntStream.range(0, 3).forEach(i -> once(WriteCall.class, throwing(down)));
     ship(versions(1, 2));
     assertThat(backlog.trouble()).isNull();
     sleep(30);
@@ -103,9 +104,9 @@ class ConveyorTest extends BacklogRig {
 
   @Test
   void unprocessedItemsAreSentAgainAndAnyProgressEndsTheBackOff() {
-    once("write", call -> call.list(0, Entry.class));
-    once("write", call -> call.list(0, Entry.class));
-    once("write", call -> call.list(0, Entry.class).subList(1, 3));
+    once(WriteCall.class, call -> call.args().entries());
+    once(WriteCall.class, call -> call.args().entries());
+    once(WriteCall.class, call -> call.args().entries().subList(1, 3));
     ship(versions(1, 3));
     sleep(100);
 
@@ -115,9 +116,9 @@ class ConveyorTest extends BacklogRig {
   @Test
   void anInvalidEntryIsFoundByTravellingAloneAndFailsOnlyItsShipment() {
     always(
-        "write",
+        WriteCall.class,
         call -> {
-          if (call.list(0, Entry.class).stream().anyMatch(entry -> entry.version() == 2)) {
+          if (call.args().entries().stream().anyMatch(entry -> entry.version() == 2)) {
             throw new InvalidInputException("too large", null);
           }
           return call.proceed();
@@ -140,7 +141,7 @@ class ConveyorTest extends BacklogRig {
 
   @Test
   void aFaultInTheAdapterFailsItsWholeBatchWithATypedError() {
-    always("write", throwing(new IllegalStateException("a bug")));
+    always(WriteCall.class, throwing(new IllegalStateException("a bug")));
     ship(versions(1, 2));
 
     assertThatThrownBy(this::flush)
@@ -152,9 +153,9 @@ class ConveyorTest extends BacklogRig {
   @Test
   void inheritedEntriesAreLookedForAndOnlyTheMissingAreWritten() {
     assertThat(store.write(versions(1, 147), ANY)).isEmpty();
-    once("missing", throwing(down));
-    once("missing", call -> call.list(0, Entry.class));
-    once("missing", throwing(down));
+    once(MissingCall.class, throwing(down));
+    once(MissingCall.class, call -> call.args().entries());
+    once(MissingCall.class, throwing(down));
     backlog.ship(versions(149, 150), true, 0, 0);
     sleep(20);
     backlog.ship(versions(146, 148), true, 0, 0);

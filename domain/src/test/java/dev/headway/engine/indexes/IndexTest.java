@@ -1,18 +1,18 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.indexes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
+import dev.headway.contract.PortCall.QueryCall;
 import dev.headway.contract.Wallet;
 import dev.headway.conversations.ConversationOptions;
-import dev.headway.engine.indexes.Shards;
+import dev.headway.engine.Rig;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexKeys;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
-import dev.headway.port.IndexRange;
 import dev.headway.port.IndexRef;
 import dev.headway.port.Needs;
 import dev.headway.port.Slice;
@@ -109,9 +109,9 @@ class IndexTest extends Rig {
         .timeline("WALLET", Wallet.class, TimelineOptions.index(BY_BALANCE))
         .record("report", Wallet.of(5));
     once(
-        "query",
+        QueryCall.class,
         call -> {
-          Object behind = call.proceed();
+          var behind = call.proceed();
           rival.update("low", wallet -> Wallet.of(4));
           rival.update("high", wallet -> Wallet.of(6));
           rival.delete("deleted");
@@ -131,10 +131,8 @@ class IndexTest extends Rig {
     Records<Wallet> indexed = declare(BY_BALANCE);
     indexed.create("w1", Wallet.of(1));
     once(
-        "query",
-        call ->
-            new Slice<>(
-                Collections.nCopies(2, ((Slice<?, ?>) call.proceed()).items().get(0)), null));
+        QueryCall.class,
+        call -> new Slice<>(Collections.nCopies(2, call.proceed().items().get(0)), null));
 
     assertThat(indexed.query(BY_BALANCE, Key.of("all")).stream()).hasSize(1);
   }
@@ -147,14 +145,14 @@ class IndexTest extends Rig {
     settle();
 
     assertThat(all.page(20).items()).hasSize(20);
-    assertThat(calls("query"))
-        .map(call -> call.arg(2, Integer.class))
+    assertThat(calls(QueryCall.class))
+        .map(call -> call.args().limit())
         .containsExactly(15, 15, 15, 15);
-    assertThat(calls("query"))
-        .map(call -> call.arg(0, IndexRange.class).partition())
+    assertThat(calls(QueryCall.class))
+        .map(call -> call.args().range().partition())
         .containsExactlyInAnyOrder("all#0", "all#1", "all#2", "all#3");
 
-    once("query", call -> call.with(2, 1).proceed());
+    once(QueryCall.class, call -> call.proceedWith(call.args().withLimit(1)));
     assertThat(all.descending().stream().map(version -> version.state().balance()))
         .hasSize(40)
         .isSortedAccordingTo(Comparator.reverseOrder());
@@ -177,7 +175,7 @@ class IndexTest extends Rig {
     IndexQuery<Version<Wallet>> all = indexed.query(BY_BALANCE, Key.of("all"));
 
     assertThat(all.page(1, all.page(1).cursor().orElseThrow()).items()).hasSize(1);
-    assertThat(requests("query")).hasSize(3);
+    assertThat(requests(QueryCall.class)).hasSize(3);
   }
 
   private Records<Wallet> declare(Index<Wallet> index) {

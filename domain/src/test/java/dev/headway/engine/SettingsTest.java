@@ -1,10 +1,11 @@
-package dev.headway.proof.engine;
+package dev.headway.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
 import dev.headway.HeadwayBuilder;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.contract.Wallet;
 import dev.headway.engine.time.Events;
 import dev.headway.errors.InvalidInputException;
@@ -88,7 +89,7 @@ class SettingsTest extends Rig {
                   event -> {
                     throw new IllegalStateException("event " + heard.incrementAndGet());
                   }));
-      always("write", throwing(new StoreRejectedException("denied", null)));
+      always(WriteCall.class, throwing(new StoreRejectedException("denied", null)));
       Stream.of("a", "b").forEach(id -> wallets.create(id, Wallet.of(0)));
 
       headway.close();

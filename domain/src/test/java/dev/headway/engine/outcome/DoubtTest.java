@@ -1,13 +1,21 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.outcome;
 
 import static dev.headway.contract.Wallet.deposit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.headway.contract.PortCall.ClaimCall;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.HeadsCall;
+import dev.headway.contract.PortCall.MissingCall;
+import dev.headway.contract.PortCall.VersionCall;
+import dev.headway.contract.PortCall.WriteCall;
+import dev.headway.contract.PortRequest;
 import dev.headway.contract.Wallet;
 import dev.headway.conversations.ConversationAttribute;
 import dev.headway.conversations.Inbox;
+import dev.headway.engine.WalletRig;
 import dev.headway.errors.CallAbortedException;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.DeadlineExceededException;
@@ -19,7 +27,6 @@ import dev.headway.events.Event;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Head;
 import dev.headway.port.HistoryMode;
-import dev.headway.proof.Intercepted;
 import dev.headway.records.Fate;
 import dev.headway.records.Records;
 import dev.headway.records.Ref;
@@ -44,28 +51,28 @@ class DoubtTest extends WalletRig {
   @Test
   void aFaultInTheAdapterLeavesACommitUnknownAndARefusalDoesNot() {
     IllegalStateException bug = new IllegalStateException("a bug");
-    once("commit", throwing(bug));
+    once(CommitCall.class, throwing(bug));
     assertThatThrownBy(() -> wallets.update("w1", deposit(1)))
         .isInstanceOf(OutcomeUnknownException.class)
         .hasCause(bug);
 
     StoreRejectedException denied = new StoreRejectedException("denied", null);
-    once("commit", throwing(denied));
+    once(CommitCall.class, throwing(denied));
     assertThatThrownBy(() -> wallets.update("w1", deposit(1))).isSameAs(denied);
 
-    once("commit", call -> lost);
-    once("commit", throwing(denied));
+    once(CommitCall.class, call -> lost);
+    once(CommitCall.class, throwing(denied));
     assertThatThrownBy(() -> wallets.update("w1", deposit(1)))
         .isInstanceOf(OutcomeUnknownException.class)
         .hasCause(denied);
     assertThat(heard(Event.OutcomeUnknown.class)).hasSize(2);
-    assertThat(requests("heads")).hasSize(2);
+    assertThat(requests(HeadsCall.class)).hasSize(2);
   }
 
   @Test
   void aRefusedReadEndsOnlyTheCallsThatCameBeforeIt() {
     reopen(builder -> builder);
-    once("heads", throwing(new StoreRejectedException("denied", null)));
+    once(HeadsCall.class, throwing(new StoreRejectedException("denied", null)));
     var early = wallets.async().update("w1", deposit(1));
     sleep(5);
 
@@ -75,8 +82,8 @@ class DoubtTest extends WalletRig {
 
   @Test
   void throttlingAfterALostReplyLeavesTheDoubt() {
-    once("commit", call -> lost);
-    always("commit", call -> new CommitResult.TryAgain(down));
+    once(CommitCall.class, call -> lost);
+    always(CommitCall.class, call -> new CommitResult.TryAgain(down));
 
     assertThatThrownBy(() -> wallets.update("w1", deposit(1), within(30)))
         .isInstanceOf(OutcomeUnknownException.class)
@@ -86,13 +93,13 @@ class DoubtTest extends WalletRig {
 
   @Test
   void aCallThatEndsBetweenThrottledAttemptsOrAfterALostRaceIsNotApplied() {
-    once("commit", call -> new CommitResult.TryAgain(down));
+    once(CommitCall.class, call -> new CommitResult.TryAgain(down));
     assertThatThrownBy(() -> wallets.update("w1", deposit(1), within(12)))
         .isInstanceOf(DeadlineExceededException.class)
         .hasCause(down);
 
     wallets.update("w1", deposit(10));
-    before("commit", () -> store.claim(KEY, ANY));
+    before(CommitCall.class, () -> store.claim(KEY, ANY));
     assertThatThrownBy(() -> wallets.update("w1", deposit(1), within(12)))
         .isInstanceOf(DeadlineExceededException.class)
         .hasNoCause();
@@ -103,7 +110,7 @@ class DoubtTest extends WalletRig {
 
   @Test
   void onlyACallThatACommitWouldApplyIsUnknown() {
-    always("commit", call -> lost);
+    always(CommitCall.class, call -> lost);
     var write = wallets.async().update("w1", deposit(1), within(50));
     var refusal =
         wallets.async().decide("w1", Wallet.Refusal.class, Wallet.withdraw(5), within(50));
@@ -114,43 +121,45 @@ class DoubtTest extends WalletRig {
 
   @Test
   void aCommitThatAllItsCallersHaveLeftIsSentNoMoreAndTheHeadIsReadAgain() {
-    once("commit", call -> lost);
+    once(CommitCall.class, call -> lost);
     var abandoned = wallets.async().update("w1", deposit(1), within(12));
     sleep(5);
     assertThat(wallets.update("w1", deposit(10)).state().balance()).isEqualTo(10);
     assertThat(failure(abandoned)).isInstanceOf(OutcomeUnknownException.class);
-    assertThat(requests("commit", "heads")).containsExactly("commit@0", "heads@15", "commit@25");
+    assertThat(requests(CommitCall.class, HeadsCall.class))
+        .containsExactly("commit@0", "heads@15", "commit@25");
 
     settle();
-    once("commit", call -> lost);
+    once(CommitCall.class, call -> lost);
     assertThatThrownBy(() -> wallets.update("w1", deposit(1), within(12)))
         .isInstanceOf(OutcomeUnknownException.class);
     sleep(1);
     wallets.update("w1", deposit(1));
-    assertThat(requests("commit", "heads")).containsExactly("commit@0", "heads@13", "commit@23");
+    assertThat(requests(CommitCall.class, HeadsCall.class))
+        .containsExactly("commit@0", "heads@13", "commit@23");
   }
 
   @Test
   void aDecidingVersionThatIsGoneIsSearchedForNineTimesAndOnlyInDoubt() {
     once(
-        "commit",
+        CommitCall.class,
         call -> {
           rivalWrites(2);
           deleteItems(2);
           return lost;
         });
     String ticket = ticketOf(() -> wallets.update("w1", deposit(10)));
-    assertThat(requests("version")).hasSize(9);
+    assertThat(requests(VersionCall.class)).hasSize(9);
 
     settle();
     assertThatThrownBy(() -> wallets.settle(ticket))
         .isInstanceOf(OutcomeUnknownException.class)
         .hasMessageContaining("version 2");
-    assertThat(requests("version")).hasSize(8);
-    assertThat(requests("commit")).isEmpty();
+    assertThat(requests(VersionCall.class)).hasSize(8);
+    assertThat(requests(CommitCall.class)).isEmpty();
 
     before(
-        "commit",
+        CommitCall.class,
         () -> {
           rivalWrites(2);
           deleteItems(4);
@@ -162,7 +171,7 @@ class DoubtTest extends WalletRig {
   void aClientThatResentTheCommitPutsItInDoubtAndAPrunedVersionIsNotWaitedFor() {
     Records<Wallet> pruning = keepingLast(other, 1);
     once(
-        "commit",
+        CommitCall.class,
         call -> {
           IntStream.range(0, 2).forEach(i -> pruning.update("w1", deposit(1)));
           other.flush();
@@ -172,7 +181,7 @@ class DoubtTest extends WalletRig {
     String ticket = ticketOf(() -> wallets.update("w1", deposit(10)));
 
     assertThatThrownBy(() -> wallets.settle(ticket)).isInstanceOf(OutcomeUnknownException.class);
-    assertThat(requests("version")).hasSize(2);
+    assertThat(requests(VersionCall.class)).hasSize(2);
   }
 
   @Test
@@ -185,18 +194,18 @@ class DoubtTest extends WalletRig {
                 .run(
                     List.of(wallets.ref("w1"), written),
                     transaction -> transaction.set(written, transaction.get(wallets.ref("w1"))));
-    before("commit", () -> rivalWrites(1));
+    before(CommitCall.class, () -> rivalWrites(1));
     copy.run();
-    assertThat(requests("claim")).isEmpty();
+    assertThat(requests(ClaimCall.class)).isEmpty();
 
     once(
-        "commit",
+        CommitCall.class,
         call -> {
           rivalWrites(1);
           return lost;
         });
     copy.run();
-    assertThat(requests("claim")).isNotEmpty();
+    assertThat(requests(ClaimCall.class)).isNotEmpty();
     assertThat(rival.history("w2").stream().map(version -> version.state().balance()))
         .containsExactly(1L, 2L);
   }
@@ -204,7 +213,7 @@ class DoubtTest extends WalletRig {
   @Test
   void aTicketIsSettledOnlyByItsKindOfHandleAndNotByAClosedInstance() {
     Inbox<String> inbox = headway.conversations(String.class).of("ann");
-    always("commit", call -> lost);
+    always(CommitCall.class, call -> lost);
     String ofRecord = ticketOf(() -> wallets.update("w1", deposit(1)));
     String ofStart = ticketOf(() -> inbox.start("c1", ""));
     heal();
@@ -230,12 +239,12 @@ class DoubtTest extends WalletRig {
   void aRepeatWaitsForAHeadThatIsBehindItsMarker() {
     Head old = head();
     rival.update("w1", deposit(1), WriteOptions.requestId("r1"));
-    once("heads", call -> call.proceed());
-    once("heads", call -> old);
+    once(HeadsCall.class, call -> call.proceed());
+    once(HeadsCall.class, call -> List.of(old));
     assertThat(wallets.lookup("w1", "r1"))
         .contains(new Fate.Applied<>(rival.get("w1").orElseThrow()));
 
-    always("heads", call -> old);
+    always(HeadsCall.class, call -> List.of(old));
     assertThatThrownBy(() -> wallets.lookup("w1", "r1"))
         .isInstanceOf(DamagedDataException.class)
         .hasMessageContaining("beyond the head");
@@ -243,23 +252,23 @@ class DoubtTest extends WalletRig {
 
   @Test
   void anyAnswerFromTheStoreEndsTheBackOffAndTheTrouble() {
-    once("commit", call -> new CommitResult.TryAgain(down));
-    before("commit", () -> rivalWrites(1));
-    once("commit", call -> new CommitResult.TryAgain(down));
-    once("commit", call -> call.proceed());
-    once("commit", call -> new CommitResult.TryAgain(down));
-    mode = HistoryMode.TRANSACTION;
+    once(CommitCall.class, call -> new CommitResult.TryAgain(down));
+    before(CommitCall.class, () -> rivalWrites(1));
+    once(CommitCall.class, call -> new CommitResult.TryAgain(down));
+    once(CommitCall.class, call -> call.proceed());
+    once(CommitCall.class, call -> new CommitResult.TryAgain(down));
+    storage.setHistoryMode(HistoryMode.TRANSACTION);
     burst(2, i -> wallets.async().update("w1", wallet -> new Wallet("x".repeat(150_000), 0)));
-    assertThat(requests("commit"))
+    assertThat(requests(CommitCall.class))
         .containsExactly(
             "commit@0", "commit@15", "commit@25", "commit@40", "commit@55", "commit@70");
 
     reopen(builder -> builder);
     settle();
-    once("heads", throwing(down));
-    once("heads", call -> call.proceed());
-    once("heads", call -> call.proceed());
-    once("commit", call -> new CommitResult.TryAgain(down));
+    once(HeadsCall.class, throwing(down));
+    once(HeadsCall.class, call -> call.proceed());
+    once(HeadsCall.class, call -> call.proceed());
+    once(CommitCall.class, call -> new CommitResult.TryAgain(down));
     var refusal =
         wallets
             .async()
@@ -280,7 +289,7 @@ class DoubtTest extends WalletRig {
   @Test
   void aCommitThatPrunedItsOwnFirstVersionIsKnownByItsLast() {
     Records<Wallet> recent = keepingLast(headway, 1);
-    once("commit", this::loseReply);
+    once(CommitCall.class, this::loseReply);
 
     assertThat(burst(2, i -> recent.async().update("w1", deposit(1))))
         .map(Version::number)
@@ -291,16 +300,16 @@ class DoubtTest extends WalletRig {
   void aLaterCommitsMessageDoesNotSpeakForAReceiptThatIsStillToAppear() {
     Inbox<String> inbox = headway.conversations(String.class).of("ann");
     ConversationAttribute<Integer> count = ConversationAttribute.of("count", Integer.class, 0);
-    mode = HistoryMode.TRANSACTION;
+    storage.setHistoryMode(HistoryMode.TRANSACTION);
     inbox.start("c1", "");
     once(
-        "commit",
+        CommitCall.class,
         call -> {
           call.proceed();
           other.conversations(String.class).of("ann").post("c1", "later");
           return lost;
         });
-    once("version", call -> Optional.empty());
+    once(VersionCall.class, call -> Optional.empty());
 
     inbox.change("c1", count.change(before -> before + 1));
 
@@ -311,27 +320,27 @@ class DoubtTest extends WalletRig {
   @CsvSource({"TRANSACTION,true,missing", "TRANSACTION,false,", "AFTER_UPDATE,true,write"})
   void anIdLeavesTheHeadOnlyOnceItsMarkerIsWrittenOrSeen(
       HistoryMode history, boolean replyLost, String request) {
-    mode = history;
-    once("commit", replyLost ? this::loseReply : call -> call.proceed());
+    storage.setHistoryMode(history);
+    once(CommitCall.class, replyLost ? this::loseReply : call -> call.proceed());
 
     wallets.update("w1", deposit(1), WriteOptions.requestId("r1"));
     headway.flush();
 
-    assertThat(requests("missing", "write"))
+    assertThat(requests(MissingCall.class, WriteCall.class))
         .map(sent -> sent.replaceAll("[ @].*", ""))
         .isEqualTo(Stream.ofNullable(request).toList());
   }
 
   @Test
   void aWriteThatLandsJustBeforeTheFenceSettlesAsAppliedAndALandedOneNeedsNone() {
-    before("commit", () -> rival.update("w1", deposit(1), WriteOptions.requestId("r1")));
+    before(CommitCall.class, () -> rival.update("w1", deposit(1), WriteOptions.requestId("r1")));
     assertThat(wallets.settle("w1", "r1")).isInstanceOf(Fate.Applied.class);
 
-    once("commit", this::loseReply);
+    once(CommitCall.class, this::loseReply);
     String ticket = ticketOf(() -> wallets.update("w1", deposit(1), within(12)));
     settle();
     assertThat(wallets.settle(ticket)).isInstanceOf(Fate.Applied.class);
-    assertThat(requests("commit")).isEmpty();
+    assertThat(requests(CommitCall.class)).isEmpty();
   }
 
   @Test
@@ -359,7 +368,7 @@ class DoubtTest extends WalletRig {
     assertThatThrownBy(update::run).hasMessageContaining("first answer");
   }
 
-  private Object loseReply(Intercepted.Call commit) {
+  private CommitResult loseReply(PortRequest<CommitCall, CommitResult> commit) {
     commit.proceed();
     return lost;
   }

@@ -1,5 +1,6 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.history;
 
+import dev.headway.engine.Rig;
 import dev.headway.engine.backlog.Backlog;
 import dev.headway.engine.backlog.Shipment;
 import dev.headway.engine.time.Chance;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /** A backlog without the commit loop in front of it. */
-abstract class BacklogRig extends Rig {
+abstract class HistoryRig extends Rig {
   final Timing timing =
       new Timing(
           scheduler,

@@ -1,4 +1,4 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.queue;
 
 import static dev.headway.contract.Wallet.deposit;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,8 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.checks.ScanOptions;
 import dev.headway.codec.Codecs;
+import dev.headway.contract.InterceptedStorage;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.HeadsCall;
+import dev.headway.contract.PortCall.WriteCall;
+import dev.headway.contract.PortHandler;
 import dev.headway.contract.Wallet;
 import dev.headway.conversations.Inbox;
+import dev.headway.engine.WalletRig;
 import dev.headway.errors.CallAbortedException;
 import dev.headway.errors.DeadlineExceededException;
 import dev.headway.errors.FunctionFailedException;
@@ -15,6 +21,7 @@ import dev.headway.errors.OverloadedException;
 import dev.headway.events.Event;
 import dev.headway.port.CommitResult;
 import dev.headway.port.HistoryMode;
+import dev.headway.port.Storage;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Codec;
 import dev.headway.timelines.Timeline;
@@ -45,7 +52,7 @@ class AdmissionTest extends WalletRig {
   @Test
   void aReadIsRepeatedUntilItsDeadlineAndNoAttemptOutlastsThat() {
     reopen(builder -> builder.timeout(Duration.ofMillis(100)));
-    always("heads", throwing(down));
+    always(HeadsCall.class, throwing(down));
 
     assertThatThrownBy(() -> wallets.get("w1"))
         .isInstanceOf(DeadlineExceededException.class)
@@ -53,8 +60,8 @@ class AdmissionTest extends WalletRig {
         .hasCause(down);
 
     assertThat(millis()).isEqualTo(100);
-    assertThat(calls("heads"))
-        .map(call -> call.arg(1, Duration.class).toMillis())
+    assertThat(calls(HeadsCall.class))
+        .map(call -> call.timeout().toMillis())
         .containsExactly(100L, 85L, 65L, 35L);
     assertThat(heard(Event.Retried.class)).hasSize(4);
   }
@@ -83,7 +90,7 @@ class AdmissionTest extends WalletRig {
   @Test
   void aWithdrawnWriteFreesItsPlaceAndLeavesNoRequestBehind() {
     reopen(builder -> builder.maxWaitingWrites(1));
-    always("heads", throwing(down));
+    always(HeadsCall.class, throwing(down));
     var write = wallets.async().update("w1", deposit(1));
     sleep(12);
 
@@ -92,7 +99,7 @@ class AdmissionTest extends WalletRig {
     sleep(1);
 
     assertThat(wallets.update("w1", deposit(10)).state().balance()).isEqualTo(10);
-    assertThat(requests("heads")).containsExactly("heads 2@0", "heads 2@13");
+    assertThat(requests(HeadsCall.class)).containsExactly("heads 2@0", "heads 2@13");
   }
 
   @Test
@@ -110,7 +117,7 @@ class AdmissionTest extends WalletRig {
   @Test
   void closeEndsWhatOutlastsItsTimeout() {
     reopen(builder -> builder.timeout(Duration.ofMillis(100)));
-    always("heads", throwing(down));
+    always(HeadsCall.class, throwing(down));
     var write = wallets.async().update("w1", deposit(1), within(60_000));
 
     headway.close();
@@ -154,14 +161,20 @@ class AdmissionTest extends WalletRig {
 
   @Test
   void aLocalStoresCommitRunsOnItsCallersThreadAndNobodyElsesDoes() {
-    always("isLocal", call -> true);
+    Storage local =
+        new InterceptedStorage(storage, PortHandler.PROCEED) {
+          @Override
+          public boolean isLocal() {
+            return true;
+          }
+        };
     List<Thread> threads = new ArrayList<>();
     UnaryOperator<Wallet> noting =
         wallet -> {
           threads.add(Thread.currentThread());
           return wallet;
         };
-    reopen(builder -> builder);
+    reopen(unused -> builder(local).listener(events::add));
     var second = meanwhile(() -> wallets.update("w1", noting));
 
     wallets.update("w1", noting);
@@ -201,7 +214,7 @@ class AdmissionTest extends WalletRig {
 
   @Test
   void aFullBacklogHoldsWritersUpUntilItsItemsAreWritten() {
-    always("write", throwing(down));
+    always(WriteCall.class, throwing(down));
     Wallet large = new Wallet("x".repeat(390_000), 0);
     IntStream.range(0, 43).forEach(i -> wallets.create("large" + i, large));
 
@@ -214,14 +227,14 @@ class AdmissionTest extends WalletRig {
 
   @Test
   void writesThatHaveEndedLeaveNoTimerBehind() {
-    mode = HistoryMode.TRANSACTION;
+    storage.setHistoryMode(HistoryMode.TRANSACTION);
     burst(2, i -> wallets.async().update("w1", deposit(1)));
     sleep(1);
     burst(2, i -> wallets.async().update("w1", deposit(1)));
     sleep(10);
     assertThat(scheduler.pending()).isZero();
 
-    once("commit", call -> new CommitResult.TryAgain(down));
+    once(CommitCall.class, call -> new CommitResult.TryAgain(down));
     assertThatThrownBy(() -> wallets.update("w1", deposit(1), within(11)))
         .isInstanceOf(DeadlineExceededException.class);
     sleep(1);

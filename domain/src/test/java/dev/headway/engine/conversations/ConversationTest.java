@@ -1,4 +1,4 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.conversations;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,6 +7,12 @@ import dev.headway.checks.Finding;
 import dev.headway.checks.Finding.Problem;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.ListCall;
+import dev.headway.contract.PortCall.ListShardCall;
+import dev.headway.contract.PortCall.MessagesCall;
+import dev.headway.contract.PortCall.ResetActivityCall;
+import dev.headway.contract.PortCall.TouchCall;
 import dev.headway.conversations.Artifacts;
 import dev.headway.conversations.AttributeChange;
 import dev.headway.conversations.Conversation;
@@ -15,6 +21,7 @@ import dev.headway.conversations.Conversations;
 import dev.headway.conversations.Inbox;
 import dev.headway.conversations.Messages;
 import dev.headway.conversations.Posted;
+import dev.headway.engine.Rig;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.InvalidCursorException;
 import dev.headway.errors.InvalidInputException;
@@ -83,13 +90,13 @@ class ConversationTest extends Rig {
   @Test
   void aPostThatIsDeliveredTwiceIsNotTakenForLostBecauseASliceIsEmpty() {
     once(
-        "commit",
+        CommitCall.class,
         call -> {
           call.proceed();
           other.conversations(String.class).of("ann").post("c1", "second");
           return call.proceed();
         });
-    once("messages", call -> new Slice<>(List.of(), 1L));
+    once(MessagesCall.class, call -> new Slice<>(List.of(), 1L));
 
     assertThat(inbox.post("c1", "first").number()).isEqualTo(1);
     assertThat(inbox.messages("c1").stream()).hasSize(2);
@@ -149,10 +156,10 @@ class ConversationTest extends Rig {
   @Test
   void aMessageThatIsBrieflyInvisibleIsAwaitedAndOneThatIsGoneIsDamage() {
     inbox.post("c1", "a");
-    once("messages", call -> new Slice<>(List.of(), null));
+    once(MessagesCall.class, call -> new Slice<>(List.of(), null));
     assertThat(inbox.edit("c1", 1, text -> text + "b").message()).contains("ab");
 
-    always("messages", call -> new Slice<>(List.of(), null));
+    always(MessagesCall.class, call -> new Slice<>(List.of(), null));
     for (Runnable call :
         List.<Runnable>of(() -> inbox.eraseMessage("c1", 1), () -> inbox.message("c1", 1))) {
       assertThatThrownBy(call::run)
@@ -191,7 +198,7 @@ class ConversationTest extends Rig {
                 documents.update(
                     "a", text -> "", WriteOptions.requestId("r1").withExpectedVersion(5)))
         .isInstanceOf(VersionMismatchException.class);
-    assertThat(calls("commit").get(2).list(0, Commit.class))
+    assertThat(calls(CommitCall.class).get(2).args().commits())
         .flatMap(Commit::entries)
         .hasOnlyElementsOfType(Marker.class);
 
@@ -233,7 +240,7 @@ class ConversationTest extends Rig {
     assertThat(inbox.get("c1").orElseThrow().lastActivity()).isEqualTo(NOON.plusSeconds(300));
     assertThat(conversations.verifyIndexes(ScanOptions.defaults()).findings()).isEmpty();
 
-    always("touch", throwing(down));
+    always(TouchCall.class, throwing(down));
     assertThatThrownBy(() -> inbox.touch("c1")).isInstanceOf(OutcomeUnknownException.class);
   }
 
@@ -253,8 +260,8 @@ class ConversationTest extends Rig {
             .map(
                 key -> new IndexHit(key, key.id(), Attributes.EMPTY, store.head(key, ANY).newest()))
             .toList();
-    always("list", call -> new Slice<>(hits, null));
-    always("listShard", call -> new Slice<>(hits, null));
+    always(ListCall.class, call -> new Slice<>(hits, null));
+    always(ListShardCall.class, call -> new Slice<>(hits, null));
 
     assertThat(inbox.recent().stream()).map(Conversation::id).containsExactly("c1");
     assertThat(admin.all().stream()).map(Conversation::id).containsExactly("c1", "his", "old");
@@ -274,13 +281,13 @@ class ConversationTest extends Rig {
 
     assertThat(conversations.verifyIndexes(ScanOptions.defaults()).findings())
         .containsExactly(finding.apply(false));
-    once("resetActivity", call -> false);
+    once(ResetActivityCall.class, call -> false);
     assertThat(conversations.repairIndexes(ScanOptions.defaults()).findings())
         .containsExactly(finding.apply(false));
     assertThat(conversations.repairIndexes(ScanOptions.defaults()).findings())
         .containsExactly(finding.apply(true));
-    assertThat(calls("resetActivity"))
-        .map(call -> call.arg(2, Instant.class))
+    assertThat(calls(ResetActivityCall.class))
+        .map(call -> call.args().time())
         .containsExactly(NOON, NOON);
 
     tamper(CHAT, state -> state.with(Summary.OWNER, null));

@@ -1,9 +1,14 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.pacing;
 
 import static dev.headway.contract.Wallet.deposit;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.contract.PortCall;
+import dev.headway.contract.PortCall.ClaimCall;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.HeadsCall;
 import dev.headway.contract.Wallet;
+import dev.headway.engine.WalletRig;
 import dev.headway.events.Event;
 import dev.headway.port.CommitResult;
 import dev.headway.port.StoredVersion;
@@ -47,7 +52,7 @@ class ContentionTest extends WalletRig {
     sleep(10);
     wallets.update("w1", deposit(1));
 
-    assertThat(requests("heads")).isEmpty();
+    assertThat(requests(HeadsCall.class)).isEmpty();
   }
 
   @Test
@@ -61,18 +66,18 @@ class ContentionTest extends WalletRig {
   @Test
   void aConflictThatShowsNoHeadCostsOneRead() {
     rivalWrites(1);
-    once("commit", call -> new CommitResult.Conflict(Map.of(), false));
+    once(CommitCall.class, call -> new CommitResult.Conflict(Map.of(), false));
 
     assertThat(requestsOfAnUpdate()).containsExactly("commit@0", "heads@10", "commit@20");
   }
 
   @Test
   void aStaleCacheIsNoRaceButTwoLostRacesLeadToAClaim() {
-    IntStream.range(0, 3).forEach(i -> before("commit", () -> rivalWrites(1)));
+    IntStream.range(0, 3).forEach(i -> before(CommitCall.class, () -> rivalWrites(1)));
 
     wallets.update("w1", deposit(1));
 
-    assertThat(requests("commit", "heads", "claim"))
+    assertThat(requests(CommitCall.class, HeadsCall.class, ClaimCall.class))
         .containsExactly("commit@0", "commit@10", "commit@20", "claim@40", "commit@50");
     assertThat(heard(Event.Conflicted.class))
         .hasSize(3)
@@ -80,21 +85,21 @@ class ContentionTest extends WalletRig {
     assertThat(heard(Event.Claimed.class)).containsExactly(new Event.Claimed("WALLET"));
 
     settle();
-    before("commit", () -> rivalWrites(1));
+    before(CommitCall.class, () -> rivalWrites(1));
     assertThat(requestsOfAnUpdate()).doesNotContain("claim@20").hasSize(3);
   }
 
   @Test
   void aClaimedWinnerStaysAwayButLeavesItsCallerTimeToTryAgain() {
     IntStream.range(0, 3).forEach(i -> wallets.update("w1", deposit(1)));
-    before("commit", () -> store.claim(KEY, ANY));
+    before(CommitCall.class, () -> store.claim(KEY, ANY));
     wallets.update("w1", deposit(1));
-    assertThat(requests("claim")).containsExactly("claim@80");
+    assertThat(requests(ClaimCall.class)).containsExactly("claim@80");
 
     IntStream.range(0, 2).forEach(i -> wallets.update("w1", deposit(1)));
-    before("commit", () -> store.claim(KEY, ANY));
+    before(CommitCall.class, () -> store.claim(KEY, ANY));
     wallets.update("w1", deposit(1), within(70));
-    assertThat(requests("claim")).endsWith("claim@150");
+    assertThat(requests(ClaimCall.class)).endsWith("claim@150");
   }
 
   @Test
@@ -102,22 +107,22 @@ class ContentionTest extends WalletRig {
     IntStream.range(0, 5).forEach(i -> wallets.update("w1", deposit(1)));
     settle();
     wallets.update("w1", deposit(1));
-    before("commit", () -> store.claim(KEY, ANY));
+    before(CommitCall.class, () -> store.claim(KEY, ANY));
     wallets.update("w1", deposit(1));
 
-    assertThat(requests("claim")).containsExactly("claim@40");
+    assertThat(requests(ClaimCall.class)).containsExactly("claim@40");
   }
 
   @Test
   void aLongRunLeavesAnOpeningForCodeThatCannotClaim() {
     wallets.update("w1", deposit(1));
-    before("commit", () -> rivalWrites(1));
+    before(CommitCall.class, () -> rivalWrites(1));
     burst(
         2,
         writer ->
             meanwhile(() -> IntStream.range(0, 65).forEach(i -> wallets.update("w1", deposit(1)))));
 
-    assertThat(requests("commit")).endsWith("commit@640", "commit@650", "commit@690");
+    assertThat(requests(CommitCall.class)).endsWith("commit@640", "commit@650", "commit@690");
   }
 
   @Test
@@ -128,10 +133,11 @@ class ContentionTest extends WalletRig {
 
     settle();
     wallets.update("w1", deposit(5));
-    before("commit", () -> rival.update("w1", deposit(-5)));
+    before(CommitCall.class, () -> rival.update("w1", deposit(-5)));
     assertThat(wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(5)))
         .isInstanceOf(Outcome.Refused.class);
-    assertThat(requests("commit", "heads")).containsExactly("commit@0", "commit@10");
+    assertThat(requests(CommitCall.class, HeadsCall.class))
+        .containsExactly("commit@0", "commit@10");
 
     reopen(builder -> builder);
     settle();
@@ -143,7 +149,7 @@ class ContentionTest extends WalletRig {
   @Test
   void aRefusalIsNotConfirmedByAReadThatBeganBeforeItsCall() {
     reopen(builder -> builder);
-    assertALaterCallSeesADepositMadeDuring("heads");
+    assertALaterCallSeesADepositMadeDuring(HeadsCall.class);
   }
 
   @Test
@@ -202,7 +208,7 @@ class ContentionTest extends WalletRig {
     sleep(1);
     wallets.update("w2", deposit(1));
 
-    assertThat(requests("commit")).containsExactly("commit@25", "commit@75");
+    assertThat(requests(CommitCall.class)).containsExactly("commit@25", "commit@75");
     assertThat(join(transfer).version(wallets.ref("w1"))).isEqualTo(join(stuck));
   }
 
@@ -221,7 +227,8 @@ class ContentionTest extends WalletRig {
 
     Stream.of("good", "new").forEach(id -> wallets.update(id, deposit(1)));
 
-    assertThat(requests("commit", "heads")).containsExactly("commit@0", "heads@10", "commit@20");
+    assertThat(requests(CommitCall.class, HeadsCall.class))
+        .containsExactly("commit@0", "heads@10", "commit@20");
   }
 
   @Test
@@ -230,14 +237,15 @@ class ContentionTest extends WalletRig {
 
     assertThat(wallets.createOrUpdate("w1", wallet -> Wallet.of(1)).number()).isEqualTo(2);
     assertThat(wallets.delete("w1").status()).isEqualTo(Version.Status.DELETED);
-    assertThat(requests("commit", "heads")).containsExactly("heads 2@0", "commit@10", "commit@20");
+    assertThat(requests(CommitCall.class, HeadsCall.class))
+        .containsExactly("heads 2@0", "commit@10", "commit@20");
   }
 
   @Test
   void aRefusalIsNotConfirmedByAConflictThatBeganBeforeItsCall() {
     wallets.update("w1", deposit(5));
     rival.update("w1", deposit(-5));
-    assertALaterCallSeesADepositMadeDuring("commit");
+    assertALaterCallSeesADepositMadeDuring(CommitCall.class);
   }
 
   @Test
@@ -276,14 +284,14 @@ class ContentionTest extends WalletRig {
   private List<String> requestsOfAnUpdate() {
     settle();
     wallets.update("w1", deposit(1));
-    return requests("commit", "heads", "claim");
+    return requests(CommitCall.class, HeadsCall.class, ClaimCall.class);
   }
 
-  private void assertALaterCallSeesADepositMadeDuring(String request) {
+  private <C extends PortCall<R>, R> void assertALaterCallSeesADepositMadeDuring(Class<C> request) {
     once(
         request,
         call -> {
-          Object old = call.proceed();
+          var old = call.proceed();
           rival.update("w1", deposit(5));
           sleep(10);
           return old;

@@ -1,10 +1,11 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.contract.PortCall.DeleteCall;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.engine.backlog.Shipment;
 import dev.headway.errors.StoreRejectedException;
-import dev.headway.port.Entry;
 import dev.headway.port.Marker;
 import dev.headway.state.Attributes;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of background items beside an erase, retention and a full backlog. */
-class ShipmentTest extends BacklogRig {
+class HistoryWriterTest extends HistoryRig {
   @Test
   void nothingToShipIsStoredAlready() {
     assertThat(ship(List.of()).isStored()).isTrue();
@@ -54,7 +55,7 @@ class ShipmentTest extends BacklogRig {
             "c",
             Attributes.builder(1).put("why", "secret").build());
     settle();
-    once("delete", call -> call.list(0, Entry.class));
+    once(DeleteCall.class, call -> call.args().entries());
 
     backlog.ship(
         Stream.concat(versions(2, 4).stream(), Stream.of(refusal)).toList(),
@@ -77,7 +78,7 @@ class ShipmentTest extends BacklogRig {
     backlog.ship(versions(1, 2), false, 0, 0);
     flush();
 
-    assertThat(requests("write")).isEmpty();
+    assertThat(requests(WriteCall.class)).isEmpty();
     assertThat(store.version(KEY, 1, ANY).orElseThrow().commitId()).isNotEqualTo("c");
     assertThat(items()).containsExactly(1L);
   }
@@ -85,7 +86,7 @@ class ShipmentTest extends BacklogRig {
   @Test
   void pruningThatWasHeldUpDeletesOnlyWhatIsStillBelowTheFloor() {
     rivalWrites(3);
-    always("delete", throwing(down));
+    always(DeleteCall.class, throwing(down));
     backlog.prune(KEY, 1, 3);
     sleep(1100);
     heal();
@@ -120,7 +121,7 @@ class ShipmentTest extends BacklogRig {
 
   @Test
   void aFullBacklogNamesTheOldestShipmentThatIsMoving() {
-    once("write", throwing(new StoreRejectedException("denied", null)));
+    once(WriteCall.class, throwing(new StoreRejectedException("denied", null)));
     Shipment resting = ship(versions(1, 1));
     sleep(20);
     Shipment moving = ship(versions(2, 42, 400_000));
@@ -130,7 +131,7 @@ class ShipmentTest extends BacklogRig {
 
     sleep(100);
     assertThat(backlog.inTheWay()).isEmpty();
-    always("write", throwing(new StoreRejectedException("denied", null)));
+    always(WriteCall.class, throwing(new StoreRejectedException("denied", null)));
     ship(versions(44, 85, 400_000));
     sleep(100);
     assertThat(backlog.inTheWay()).containsExactly(resting);

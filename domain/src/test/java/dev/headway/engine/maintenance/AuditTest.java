@@ -1,4 +1,4 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.maintenance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,7 +7,12 @@ import dev.headway.checks.Finding;
 import dev.headway.checks.Finding.Problem;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
+import dev.headway.contract.PortCall.HeadsCall;
+import dev.headway.contract.PortCall.ScanCall;
+import dev.headway.contract.PortCall.VersionCall;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.contract.Wallet;
+import dev.headway.engine.Rig;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.InvalidCursorException;
 import dev.headway.errors.StoreRejectedException;
@@ -40,13 +45,13 @@ class AuditTest extends Rig {
     deleteItems(42, 44);
     settle();
     assertThat(wallets.audit("w1")).hasSize(21).endsWith(gap("2 more gaps"));
-    assertThat(requests("version")).hasSize(20 * 8);
+    assertThat(requests(VersionCall.class)).hasSize(20 * 8);
   }
 
   @Test
   void whatTheHeadCarriesIsUnwrittenAndSplitsAGap() {
     rivalWrites(2);
-    once("write", throwing(new StoreRejectedException("denied", null)));
+    once(WriteCall.class, throwing(new StoreRejectedException("denied", null)));
     for (int i = 0; i < 3; i++) {
       wallets.update("w1", Wallet.deposit(1));
       settle();
@@ -66,12 +71,12 @@ class AuditTest extends Rig {
   void anItemThatAppearsOrIsPrunedMeanwhileIsNoGap() {
     rivalWrites(4);
     List<Entry> late = deleteItems(2, 4);
-    once("version", call -> Optional.empty());
-    before("version", () -> store.write(late, ANY));
+    once(VersionCall.class, call -> Optional.empty());
+    before(VersionCall.class, () -> store.write(late, ANY));
     assertThat(wallets.mend("w1")).isEmpty();
 
     deleteItems(2);
-    before("version", () -> keepingLast(other, 3).update("w1", Wallet.deposit(1)));
+    before(VersionCall.class, () -> keepingLast(other, 3).update("w1", Wallet.deposit(1)));
     assertThat(wallets.audit("w1")).isEmpty();
   }
 
@@ -101,7 +106,7 @@ class AuditTest extends Rig {
     rivalWrites(2);
     deleteItems(2);
     before(
-        "write",
+        WriteCall.class,
         () -> {
           rival.erase("w1");
           other.flush();
@@ -133,7 +138,7 @@ class AuditTest extends Rig {
     ScanReport report = wallets.audit(ScanOptions.defaults().withItemsPerSecond(2));
 
     assertThat(report).isEqualTo(new ScanReport(3, 0, 0, List.of(), Optional.empty()));
-    assertThat(requests("scan")).containsExactly("scan@0", "scan@3500");
+    assertThat(requests(ScanCall.class)).containsExactly("scan@0", "scan@3500");
     assertThat(millis()).isEqualTo(7000);
   }
 
@@ -143,16 +148,17 @@ class AuditTest extends Rig {
     settle();
     latency = 0;
     always(
-        "scan",
+        ScanCall.class,
         call -> {
-          Slice<?, ?> slice = (Slice<?, ?>) call.proceed();
+          var slice = call.proceed();
           return new Slice<>(slice.items(), slice.resume(), 3.0 * slice.items().size());
         });
 
     assertThat(wallets.verifyIndexes(ScanOptions.defaults()).records()).isEqualTo(300);
 
     // Each head takes three units in the scan and three to read, at 500 a second.
-    assertThat(requests("scan")).containsExactly("scan@0", "scan@1200", "scan@2196", "scan@3192");
+    assertThat(requests(ScanCall.class))
+        .containsExactly("scan@0", "scan@1200", "scan@2196", "scan@3192");
   }
 
   @Test
@@ -190,9 +196,9 @@ class AuditTest extends Rig {
     Stream.of("a", "damaged", "z").forEach(id -> rival.create(id, Wallet.of(0)));
     other.records("WALLET", String.class).create("no wallet", "");
     always(
-        "heads",
+        HeadsCall.class,
         call -> {
-          if (call.list(0, RecordKey.class).contains(new RecordKey("WALLET", "damaged"))) {
+          if (call.args().keys().contains(new RecordKey("WALLET", "damaged"))) {
             throw new DamagedDataException("its head is malformed", null);
           }
           return call.proceed();
@@ -213,10 +219,10 @@ class AuditTest extends Rig {
 
   @Test
   void aGapEndsWhereTheHeadsVersionsBeginAndTheNewestIsMissedBesideThem() {
-    always("write", throwing(down));
+    always(WriteCall.class, throwing(down));
     wallets.create("w1", Wallet.of(0));
 
-    mode = HistoryMode.TRANSACTION;
+    storage.setHistoryMode(HistoryMode.TRANSACTION);
     wallets.update("w1", Wallet.deposit(1));
     assertThat(wallets.audit("w1")).map(Finding::problem).containsExactly(Problem.UNWRITTEN);
 
@@ -231,7 +237,7 @@ class AuditTest extends Rig {
   void aCarriedVersionThatHasExpiredNeedsNoItem() {
     Records<Wallet> brief =
         headway.records("WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepFor(ANY));
-    always("write", throwing(down));
+    always(WriteCall.class, throwing(down));
     brief.create("w1", Wallet.of(0));
     brief.update("w1", Wallet.deposit(1));
     now = NOON.plus(ANY);

@@ -1,4 +1,4 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.timelines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,6 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.Headway;
 import dev.headway.checks.ScanOptions;
 import dev.headway.codec.Codecs;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.DeleteReportsCall;
+import dev.headway.contract.PortCall.PutCall;
+import dev.headway.contract.PortCall.ReportsCall;
+import dev.headway.engine.Rig;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.InvalidCursorException;
 import dev.headway.errors.InvalidInputException;
@@ -15,8 +20,6 @@ import dev.headway.indexes.IndexKeys;
 import dev.headway.indexes.Key;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
-import dev.headway.port.StoredReport;
-import dev.headway.state.Attributes;
 import dev.headway.timelines.Report;
 import dev.headway.timelines.Reports;
 import dev.headway.timelines.Timeline;
@@ -57,12 +60,12 @@ class TimelineTest extends Rig {
     assertThat(devices.reports("d1").page(1).cursor()).isEmpty();
 
     assertThat(requests()).containsExactly("put@0", "reports@10", "reports@20");
-    assertThat(calls("reports")).map(call -> call.arg(4, Integer.class)).containsExactly(1, 2);
+    assertThat(calls(ReportsCall.class)).map(call -> call.args().limit()).containsExactly(1, 2);
   }
 
   @Test
   void aStoreOfWholeSecondsCutsTheClockRefusesFinerTimesAndRoundsAStartUp() {
-    always("timePrecision", call -> ChronoUnit.SECONDS);
+    storage.setTimePrecision(ChronoUnit.SECONDS);
     now = NOON.plusMillis(999);
 
     assertThat(devices.record("d1", "up").time()).isEqualTo(NOON);
@@ -99,11 +102,11 @@ class TimelineTest extends Rig {
                     .forEach(state -> devices.record("d1", NOON.plusSeconds(i), state)));
     assertThat(devices.reports("d1").stream()).hasSize(6);
 
-    once("reports", call -> call.with(4, 1).proceed());
+    once(ReportsCall.class, call -> call.proceedWith(call.args().withLimit(1)));
     assertThat(devices.reports("d1").page(1).items()).hasSize(1);
 
-    once("reports", call -> call.with(4, 1).proceed());
-    once("reports", call -> new Slice<>(List.of(), call.arg(3, Attributes.class)));
+    once(ReportsCall.class, call -> call.proceedWith(call.args().withLimit(1)));
+    once(ReportsCall.class, call -> new Slice<>(List.of(), call.args().after()));
     assertThat(devices.reports("d1").stream())
         .map(Report::state)
         .containsExactly("A", "B", "A", "B", "A", "B");
@@ -119,13 +122,13 @@ class TimelineTest extends Rig {
 
     assertThat(two.recordAll(reports)).hasSize(5);
     assertThat(requests()).containsExactly("put@0", "put@0", "put@10", "put@10", "put@20");
-    always("put", throwing(new StoreRejectedException("denied", null)));
+    always(PutCall.class, throwing(new StoreRejectedException("denied", null)));
     assertThatThrownBy(() -> two.recordAll(reports)).isInstanceOf(StoreRejectedException.class);
   }
 
   @Test
   void aReportWhoseOwnPlaceIsTakenIsAnError() {
-    always("put", call -> false);
+    always(PutCall.class, call -> false);
 
     assertThatThrownBy(() -> devices.record("d1", "up")).isInstanceOf(DamagedDataException.class);
   }
@@ -134,13 +137,13 @@ class TimelineTest extends Rig {
   void anEraseDeletesPageAfterPageAndWhatABatchLeavesOver() {
     Timeline<String> unlisted = other.timeline("DEVICE", String.class);
     IntStream.range(0, 1030).forEach(i -> unlisted.record("d1", NOON.minusSeconds(i), "up"));
-    once("deleteReports", call -> call.list(0, StoredReport.class).subList(0, 25));
+    once(DeleteReportsCall.class, call -> call.args().reports().subList(0, 25));
 
     devices.erase("d1");
 
     assertThat(unlisted.latest("d1")).isEmpty();
-    assertThat(requests("reports")).hasSize(2);
-    assertThat(requests("commit")).isEmpty();
+    assertThat(requests(ReportsCall.class)).hasSize(2);
+    assertThat(requests(CommitCall.class)).isEmpty();
   }
 
   @Test
@@ -154,7 +157,7 @@ class TimelineTest extends Rig {
     settle();
     older.record("d1", new Old("down"));
     older.deleteAt("d1", NOON.minusSeconds(2));
-    assertThat(requests("commit")).isEmpty();
+    assertThat(requests(CommitCall.class)).isEmpty();
   }
 
   @Test

@@ -1,14 +1,16 @@
-package dev.headway.proof.engine;
+package dev.headway.engine.commit;
 
 import static dev.headway.contract.Wallet.deposit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.HeadsCall;
 import dev.headway.contract.Wallet;
 import dev.headway.conversations.Inbox;
+import dev.headway.engine.WalletRig;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.events.Event;
-import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.HistoryMode;
 import dev.headway.records.Decision;
@@ -41,7 +43,7 @@ class BatchingTest extends WalletRig {
                             })));
 
     assertThat(commitSizes()).containsExactly(8, 8, 8, 8);
-    assertThat(requests("commit"))
+    assertThat(requests(CommitCall.class))
         .containsExactly("commit@0", "commit@12", "commit@24", "commit@36");
     assertThat(heard(Event.Committed.class))
         .map(Event.Committed::took)
@@ -51,18 +53,18 @@ class BatchingTest extends WalletRig {
   @Test
   void callersWhoNeverComeBackAreWaitedForLessAndLess() {
     for (int round = 0; round < 4; round++) {
-      int before = calls("commit").size();
+      int before = calls(CommitCall.class).size();
       IntStream.range(0, 4)
           .forEach(
               i -> {
                 var unused = wallets.async().update("w1", deposit(1));
               });
-      while (calls("commit").size() == before && millis() < 100) {
+      while (calls(CommitCall.class).size() == before && millis() < 100) {
         sleep(1);
       }
     }
 
-    assertThat(requests("commit"))
+    assertThat(requests(CommitCall.class))
         .containsExactly("commit@0", "commit@15", "commit@30", "commit@40");
   }
 
@@ -103,7 +105,7 @@ class BatchingTest extends WalletRig {
 
   @Test
   void aTransactionHoldsAHundredItemsOrTwoHundredKilobytes() {
-    mode = HistoryMode.TRANSACTION;
+    storage.setHistoryMode(HistoryMode.TRANSACTION);
     burst(100, i -> wallets.async().update("w1", deposit(1)));
     burst(50, i -> wallets.async().update("w1", deposit(1), WriteOptions.requestId("r" + i)));
     burst(5, i -> wallets.async().update("w1", wallet -> withItemOf(50 * 1024)));
@@ -163,9 +165,9 @@ class BatchingTest extends WalletRig {
   @Test
   void aCallThatTheStoreFindsInvalidFailsAlone() {
     always(
-        "commit",
+        CommitCall.class,
         call -> {
-          if (call.list(0, Commit.class).get(0).next().carried().stream()
+          if (call.args().commits().get(0).next().carried().stream()
               .anyMatch(version -> version.state().text("owner").equals("bad"))) {
             throw new InvalidInputException("too large", null);
           }
@@ -187,20 +189,20 @@ class BatchingTest extends WalletRig {
   @Test
   void aThrottledCommitIsSentAgainAsItIsAfterPausesThatASuccessResets() {
     AtomicInteger runs = new AtomicInteger();
-    once("commit", call -> new CommitResult.TryAgain(down));
-    once("commit", call -> new CommitResult.TryAgain(down));
+    once(CommitCall.class, call -> new CommitResult.TryAgain(down));
+    once(CommitCall.class, call -> new CommitResult.TryAgain(down));
     var first = wallets.async().update("w1", wallet -> Wallet.of(runs.incrementAndGet()));
     sleep(5);
 
     assertThat(wallets.update("w1", deposit(10)).state().balance()).isEqualTo(11);
     assertThat(join(first).number()).isEqualTo(2);
-    assertThat(requests("commit", "heads"))
+    assertThat(requests(CommitCall.class, HeadsCall.class))
         .containsExactly("commit@0", "commit@15", "commit@35", "commit@50");
 
     settle();
-    once("commit", call -> new CommitResult.TryAgain(down));
+    once(CommitCall.class, call -> new CommitResult.TryAgain(down));
     wallets.update("w1", deposit(1));
-    assertThat(requests("commit")).containsExactly("commit@0", "commit@15");
+    assertThat(requests(CommitCall.class)).containsExactly("commit@0", "commit@15");
   }
 
   @Test
@@ -219,7 +221,7 @@ class BatchingTest extends WalletRig {
 
   @Test
   void aCallThatDoesNotFitIsNotOvertakenAndAloneAlwaysFits() {
-    mode = HistoryMode.TRANSACTION;
+    storage.setHistoryMode(HistoryMode.TRANSACTION);
 
     assertThat(
             burst(
