@@ -21,7 +21,8 @@
 
   <build>
     <plugins>
-      <!-- The tests need two modules that depend on this one. Compiling their sources avoids a cycle. -->
+      <!-- The tests need two modules that depend on this one. Compiling their sources avoids a cycle.
+           The folders lie below module-info.java, which javac would otherwise load. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
@@ -34,8 +35,8 @@
             <configuration>
               <sources>
                 <source>src/test-shared/java</source>
-                <source>../contract-tests/src/main/java</source>
-                <source>../adapter-inmemory/src/main/java</source>
+                <source>../contract-tests/src/main/java/dev</source>
+                <source>../adapter-inmemory/src/main/java/dev</source>
               </sources>
             </configuration>
           </execution>
@@ -45,10 +46,9 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <testExcludes>
-            <exclude>module-info.java</exclude>
-            <exclude>dev/headway/contract/*Contract.java</exclude>
-            <exclude>dev/headway/contract/*Fixture.java</exclude>
-            <exclude>dev/headway/contract/NeedsTransactions.java</exclude>
+            <exclude>**/contract/*Contract.java</exclude>
+            <exclude>**/contract/*Fixture.java</exclude>
+            <exclude>**/contract/NeedsTransactions.java</exclude>
           </testExcludes>
         </configuration>
       </plugin>
