@@ -106,9 +106,11 @@ public final class Backlog {
               .<Entry>mapToObj(
                   number -> new StoredVersion(key, number, Instant.EPOCH, "", Attributes.EMPTY))
               .toList();
+      // It counts as late from the start, so that the floor is always read first.
       Shipment shipment =
           register(
-              new Shipment(versions, removals, timing.scheduler().nanoTime() + GRACE.toNanos()));
+              new Shipment(
+                  versions, removals, timing.scheduler().nanoTime() - GRACE.toNanos() - 1));
       timing
           .scheduler()
           .schedule(

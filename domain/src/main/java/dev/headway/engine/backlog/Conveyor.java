@@ -180,6 +180,7 @@ final class Conveyor {
       trouble = null;
     } catch (StoreUnavailableException e) {
       trouble = e;
+      batch.forEach(parcel -> parcel.shipment.retried = true);
       timing.events().retried(e);
       enqueue(batch);
       return false;
@@ -188,6 +189,7 @@ final class Conveyor {
         enqueue(
             batch.stream().map(parcel -> new Parcel(parcel.entry, parcel.shipment, true)).toList());
       } else {
+        batch.forEach(parcel -> parcel.shipment.retried = true);
         failed.accept(batch, Failures.typed(batch.get(0).entry.key(), e));
       }
       return true;

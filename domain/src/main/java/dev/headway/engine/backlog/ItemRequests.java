@@ -19,9 +19,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The requests of the backlog. Each returns the entries that need more work. A write or a deletion
- * that has been held up looks at the head first, since the table may have gone back to a backup
- * meanwhile.
+ * The requests of the backlog. Each returns the entries that need more work. A deletion, and a
+ * write that has been held up or has failed, looks at the head first, since the table may have gone
+ * back to a backup meanwhile.
  */
 record ItemRequests(VersionStore store, Scheduler scheduler) {
   List<Entry> missing(List<Parcel> parcels, Duration timeout) {

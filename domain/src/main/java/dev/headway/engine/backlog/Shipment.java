@@ -19,6 +19,12 @@ public final class Shipment {
   List<Entry> entries;
 
   int outstanding;
+
+  /**
+   * Whether a request for it has failed, so that the store may have changed in any way meanwhile.
+   */
+  volatile boolean retried;
+
   @Nullable HeadwayException failure;
   CompletableFuture<Void> attempt = CompletableFuture.completedFuture(null);
   volatile boolean stored;
@@ -40,6 +46,6 @@ public final class Shipment {
 
   /** Returns whether its record's head may have changed in any way since it was made. */
   boolean isLate(long now) {
-    return now - keptAt > Backlog.GRACE.toNanos();
+    return retried || now - keptAt > Backlog.GRACE.toNanos();
   }
 }

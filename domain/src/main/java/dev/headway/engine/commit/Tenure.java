@@ -7,6 +7,7 @@ import dev.headway.port.Commit;
 import dev.headway.port.Entry;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
+import dev.headway.port.StoredVersion;
 import dev.headway.scheduling.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -178,7 +179,9 @@ final class Tenure {
           own,
           shipment,
           inherited -> backlog.ship(inherited, true, done.departedAt, yieldNanos));
-      if (track.key.kind() != RecordKey.Kind.CONVERSATION) {
+      // An erase deletes the items itself.
+      if (commit.next().newest() != null
+          && commit.next().newest().life() != StoredVersion.Life.ERASED) {
         backlog.prune(
             track.key,
             commit.base().floor(),

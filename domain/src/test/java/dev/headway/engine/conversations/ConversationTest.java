@@ -62,7 +62,7 @@ class ConversationTest extends Rig {
     conversations = headway.conversations(String.class);
     inbox = conversations.of("ann");
     inbox.start("c1", "Trip");
-    assertThat(requests()).containsExactly("heads@0", "commit@10");
+    assertThat(requests()).containsExactly("artifacts@0", "heads@10", "commit@20");
     settle();
   }
 

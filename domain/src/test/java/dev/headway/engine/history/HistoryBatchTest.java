@@ -89,6 +89,7 @@ class HistoryBatchTest extends HistoryRig {
 
   @Test
   void aFailingStoreIsAskedEverMoreSlowly() {
+    setHead(versions(1, 2), 1);
     IntStream.range(0, 3).forEach(i -> once(WriteCall.class, throwing(down)));
     ship(versions(1, 2));
     assertThat(backlog.trouble()).isNull();
@@ -96,7 +97,7 @@ class HistoryBatchTest extends HistoryRig {
     assertThat(backlog.trouble()).isSameAs(down);
     flush();
 
-    assertThat(requests()).startsWith("write 2@0", "write 2@15");
+    assertThat(requests()).startsWith("write 2@0", "heads@15", "write 2@25");
     assertThat(heard(Event.Retried.class)).hasSize(3).containsOnly(new Event.Retried("no network"));
     assertThat(backlog.trouble()).isNull();
     assertThat(items()).containsExactly(1L, 2L);
@@ -115,6 +116,7 @@ class HistoryBatchTest extends HistoryRig {
 
   @Test
   void anInvalidEntryIsFoundByTravellingAloneAndFailsOnlyItsShipment() {
+    setHead(versions(1, 5), 1);
     always(
         WriteCall.class,
         call -> {
@@ -152,6 +154,7 @@ class HistoryBatchTest extends HistoryRig {
 
   @Test
   void inheritedEntriesAreLookedForAndOnlyTheMissingAreWritten() {
+    setHead(versions(146, 150), 1);
     assertThat(store.write(versions(1, 147), ANY)).isEmpty();
     once(MissingCall.class, throwing(down));
     once(MissingCall.class, call -> call.args().entries());
@@ -161,14 +164,14 @@ class HistoryBatchTest extends HistoryRig {
     backlog.ship(versions(146, 148), true, 0, 0);
     sleep(100);
 
-    assertThat(requests())
+    assertThat(requests(MissingCall.class, WriteCall.class))
         .containsExactly(
             "missing 2@0",
             "missing 2@15",
             "missing 3@25",
-            "write 2@25",
+            "write 2@35",
             "missing 3@40",
-            "write@50");
+            "write@60");
     assertThat(items()).hasSize(150);
     assertThat(heard(Event.HistoryWritten.class)).isEmpty();
   }

@@ -1,12 +1,17 @@
 package dev.headway.engine.history;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.headway.engine.Rig;
 import dev.headway.engine.backlog.Backlog;
 import dev.headway.engine.backlog.Shipment;
 import dev.headway.engine.time.Chance;
 import dev.headway.engine.time.Events;
 import dev.headway.engine.time.Timing;
+import dev.headway.port.Commit;
+import dev.headway.port.CommitResult;
 import dev.headway.port.Entry;
+import dev.headway.port.Head;
 import dev.headway.port.StoredVersion;
 import dev.headway.state.Attributes;
 import java.time.Duration;
@@ -26,6 +31,21 @@ abstract class HistoryRig extends Rig {
 
   Shipment ship(List<Entry> entries) {
     return backlog.ship(entries, false, scheduler.nanoTime(), 0);
+  }
+
+  /** Gives "w1" a head that carries these versions and has that floor. */
+  void setHead(List<Entry> carried, long floor) {
+    Head next =
+        new Head(
+            new Head.Token(9999, "c", 0),
+            null,
+            floor,
+            Head.Expiring.NONE,
+            List.of(),
+            carried.stream().map(StoredVersion.class::cast).toList(),
+            List.of());
+    assertThat(store.commit(List.of(new Commit(KEY, Head.NONE, next, List.of())), ANY))
+        .isEqualTo(new CommitResult.Committed());
   }
 
   void flush() {

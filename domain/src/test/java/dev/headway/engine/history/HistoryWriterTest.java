@@ -84,13 +84,23 @@ class HistoryWriterTest extends HistoryRig {
   }
 
   @Test
-  void pruningThatWasHeldUpDeletesOnlyWhatIsStillBelowTheFloor() {
-    rivalWrites(3);
-    always(DeleteCall.class, throwing(down));
-    backlog.prune(KEY, 1, 3);
-    sleep(1100);
-    heal();
+  void soIsOneThatIsMadeAgainHoweverSoon() {
+    rivalWrites(1);
+    settle();
+    once(WriteCall.class, throwing(down));
 
+    ship(versions(2, 2));
+    flush();
+
+    assertThat(requests()).startsWith("write@0", "heads@15");
+    assertThat(items()).containsExactly(1L);
+  }
+
+  @Test
+  void pruningDeletesOnlyWhatIsStillBelowTheFloor() {
+    rivalWrites(3);
+
+    backlog.prune(KEY, 1, 3);
     flush();
 
     assertThat(items()).containsExactly(1L, 2L, 3L);
@@ -100,22 +110,25 @@ class HistoryWriterTest extends HistoryRig {
   void pruningWaitsOutTheGraceAndLeavesAllButTheLastTwoThousandToAnAudit() {
     assertThat(store.write(versions(1, 2010), ANY)).isEmpty();
 
+    setHead(List.of(), 2004);
+
     backlog.prune(KEY, 1, 2004);
     sleep(1000);
 
-    assertThat(requests()).startsWith("delete 25@500").hasSize(80);
+    assertThat(requests(DeleteCall.class)).startsWith("delete 25@510").hasSize(80);
     assertThat(items()).startsWith(1L, 2L, 3L, 2004L).hasSize(10);
   }
 
   @Test
   void aFlushWritesBeforeItPrunesAndNothingIsPrunedTwice() {
+    setHead(List.of(), 2);
     backlog.prune(KEY, 1, 2);
     ship(versions(1, 2));
     flush();
     sleep(1000);
     flush();
 
-    assertThat(requests()).containsExactly("write 2@0", "delete@10");
+    assertThat(requests()).containsExactly("write 2@0", "heads@10", "delete@20");
     assertThat(items()).containsExactly(2L);
   }
 

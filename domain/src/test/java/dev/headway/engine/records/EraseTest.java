@@ -49,7 +49,7 @@ class EraseTest extends Rig {
     wallets.erase("w1");
 
     assertThat(requests(VersionsCall.class, DeleteCall.class, ClaimCall.class))
-        .containsExactly("versions@0", "versions@40", "delete@50", "delete 2@530", "versions@540");
+        .containsExactly("versions@0", "versions@40", "delete@50", "versions@540", "delete@550");
     assertThat(items()).containsExactly(3L);
   }
 
@@ -197,7 +197,7 @@ class EraseTest extends Rig {
     inbox.erase("c1");
 
     assertThat(requests(PurgeCall.class))
-        .containsExactly("purge@50", "purge@60", "purge@70", "purge@550");
+        .containsExactly("purge@60", "purge@70", "purge@80", "purge@560");
     assertThatThrownBy(() -> headway.conversations(String.class).of("bob").erase("c1"))
         .isInstanceOf(NotFoundException.class);
     assertThatThrownBy(() -> inbox.erase("c2")).isInstanceOf(NotFoundException.class);

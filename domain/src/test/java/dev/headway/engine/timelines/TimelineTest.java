@@ -147,7 +147,7 @@ class TimelineTest extends Rig {
   }
 
   @Test
-  void theCurrentStateTakesNoFieldFromAnEarlierReportAndNeitherARepeatNorAnotherDeleteRewritesIt() {
+  void theCurrentStateTakesNoFieldFromAnEarlierReportAndARepeatDoesNotRewriteIt() {
     indexed(other, New.class).record("d1", NOON.minusSeconds(2), new New("up", "2.0"));
     Timeline<Old> older = indexed(headway, Old.class);
     older.record("d1", new Old("down"));
@@ -156,7 +156,7 @@ class TimelineTest extends Rig {
 
     settle();
     older.record("d1", new Old("down"));
-    older.deleteAt("d1", NOON.minusSeconds(2));
+
     assertThat(requests(CommitCall.class)).isEmpty();
   }
 

@@ -3,10 +3,14 @@ input is closed.
 
 Stock moto is not atomic under concurrent requests, and it copies the whole table for every action of a
 transaction. Here one lock orders the requests, and a transaction saves only the items that it touches.
+
+Since requests wait for each other, a slow one delays all. So an index query picks its attributes directly,
+where moto converts the whole item for each of them, and the garbage collector leaves out moto's own modules,
+which it would otherwise stop the server for a tenth of a second to walk.
 """
-import copy, io, logging, os, sys, threading
+import copy, gc, io, logging, os, sys, threading
 from moto.dynamodb.models import DynamoDBBackend
-from moto.dynamodb.models.table import Table
+from moto.dynamodb.models.table import SecondaryIndex, Table
 from moto.server import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 
@@ -39,13 +43,26 @@ def transact(self, actions):
     finally:
         del Table.__deepcopy__
 
+def project(index, item):  # moto has copied the item already
+    projection = index.projection or {}
+    if projection.get("ProjectionType", "ALL") != "ALL":
+        kept = {*index.table_key_attrs, *(key["AttributeName"] for key in index.schema), *projection.get("NonKeyAttributes", [])}
+        for name in set(item.attrs) - kept:
+            del item.attrs[name]
+    return item
+
 DynamoDBBackend.transact_write_items = transact
+SecondaryIndex.project = project
 app, lock = DomainDispatcherApplication(create_backend_app), threading.Lock()
 
 def one_at_a_time(environ, start_response):
     environ["wsgi.input"] = io.BytesIO(environ["wsgi.input"].read(int(environ.get("CONTENT_LENGTH") or 0)))
     with lock:
-        return list(app(environ, start_response))
+        reply = list(app(environ, start_response))
+        if environ.get("HTTP_X_AMZ_TARGET", "").endswith(".CreateTable") and not gc.get_freeze_count():
+            gc.collect()  # The first requests have loaded what moto needs.
+            gc.freeze()
+        return reply
 
 logging.getLogger("werkzeug").setLevel(logging.ERROR)
 server = make_server("127.0.0.1", 0, one_at_a_time, threaded=True)
