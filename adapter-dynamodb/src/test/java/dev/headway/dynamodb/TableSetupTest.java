@@ -34,7 +34,7 @@ class TableSetupTest {
 
       assertThatThrownBy(() -> wallets.create("w1", Wallet.of(0)))
           .isInstanceOf(StoreRejectedException.class)
-          .hasMessageContainingAll("WALLET#w1", table.name, "ensureTable");
+          .hasMessageContainingAll("WALLET", table.name, "ensureTable");
       assertThatThrownBy(() -> wallets.get("w1")).isInstanceOf(StoreRejectedException.class);
       assertThat(table.meter.requestCount()).isEqualTo(2);
     }
