@@ -4,6 +4,7 @@ import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +77,20 @@ final class BeanValues {
     return value instanceof Value.Num number
         ? AttributeValue.fromN(digits(number, type))
         : Values.toSdk(value);
+  }
+
+  /** Returns false if a value of that type is known to have nothing at the path. */
+  static boolean mayHold(@Nullable EnhancedType<?> type, List<String> path) {
+    if (type == null || path.isEmpty()) {
+      return true;
+    }
+    if (Collection.class.isAssignableFrom(type.rawClass())) {
+      return mayHold(content(type), path);
+    }
+    String name = path.get(0);
+    return name.equals("*")
+        || (type.tableSchema().map(bean -> bean.attributeNames().contains(name)).orElse(true)
+            && mayHold(inside(type, name), path.subList(1, path.size())));
   }
 
   /** Runs a conversion, and names the field if it fails. */

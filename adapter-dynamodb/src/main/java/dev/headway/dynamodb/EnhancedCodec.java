@@ -2,8 +2,10 @@ package dev.headway.dynamodb;
 
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
+import dev.headway.state.FieldRules;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +92,21 @@ public final class EnhancedCodec<T> implements Codec<T> {
     return Codec.super
         .upgrade(stored)
         .without(name -> aliased.contains(name) && stored.get(ALIAS + name) != null);
+  }
+
+  @Override
+  public FieldRules rules() {
+    return new FieldRules() {
+      @Override
+      public boolean mayWrite(List<String> path) {
+        if (path.isEmpty() || path.get(0).equals("*")) {
+          return true;
+        }
+        String name = nameInBean(path.get(0));
+        return types.containsKey(name)
+            && BeanValues.mayHold(types.get(name), path.subList(1, path.size()));
+      }
+    };
   }
 
   private String nameInBean(String storedName) {

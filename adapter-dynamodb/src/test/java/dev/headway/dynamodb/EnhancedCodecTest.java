@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.Headway;
+import dev.headway.codec.Codecs;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.records.Records;
 import dev.headway.records.Version;
 import dev.headway.state.Codec;
+import dev.headway.state.Retired;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -309,6 +311,37 @@ public class EnhancedCodecTest {
 
     assertThatThrownBy(() -> EnhancedCodec.of(TableSchema.fromBean(Preset.class)).encode(preset))
         .hasMessageContainingAll("'name'", "initialiser");
+  }
+
+  @Retired("ssn")
+  @DynamoDbBean
+  public static class Lean {
+    private String name;
+
+    public String getName() {
+      return name;
+    }
+
+    public void setName(String name) {
+      this.name = name;
+    }
+  }
+
+  public record Full(String name, String ssn, String extra) {}
+
+  @Test
+  void aBeanRetiresAFieldAndIsNotRenamedToOneThatItLacks() {
+    Codec<Lean> lean = EnhancedCodec.of(TableSchema.fromBean(Lean.class));
+    try (TestTable own = TestTable.create(Setup.DYNALITE_AFTER_UPDATE)) {
+      Headway local = own.open();
+      local.records("LEAN", Full.class).create("1", new Full("Ann", "123", "kept"));
+
+      assertThat(local.records("LEAN", lean).update("1", same -> same).number()).isEqualTo(2);
+      assertThat(local.records("LEAN", Full.class).get("1").orElseThrow().state())
+          .isEqualTo(new Full("Ann", null, "kept"));
+    }
+    assertThatThrownBy(() -> Codecs.renaming(lean, "title", "nmae"))
+        .isInstanceOf(InvalidInputException.class);
   }
 
   private static Sample sample(Random random) {

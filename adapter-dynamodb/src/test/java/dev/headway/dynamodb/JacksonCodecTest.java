@@ -8,14 +8,19 @@ import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.Headway;
 import dev.headway.codec.Codecs;
 import dev.headway.codec.Upcaster;
 import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.UnreadableStateException;
 import dev.headway.records.Records;
 import dev.headway.state.Codec;
+import dev.headway.state.Id;
+import dev.headway.state.Retired;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -101,6 +106,128 @@ public class JacksonCodecTest {
 
     assertThat(read("moved", Aliased.class)).isEqualTo(new Aliased(5, "Ann"));
     assertThat(read("moved", Old.class).balance()).isZero();
+  }
+
+  public record Both(long amount, long balance, String name, String title) {}
+
+  @Test
+  void aRecordWithAnAliasReadsAnItemThatHasBothNames() {
+    records(Both.class).create("twice", new Both(5, 5, "Ann", "Ann"));
+    update("twice", Aliased.class, a -> new Aliased(a.amount() + 1, a.title()));
+    assertThat(read("twice", Both.class)).isEqualTo(new Both(6, 6, "Ann", "Ann"));
+
+    update("twice", Old.class, a -> new Old(a.balance(), "Bob"));
+    assertThatThrownBy(() -> read("twice", Aliased.class))
+        .isInstanceOf(UnreadableStateException.class);
+    headway
+        .records("J", Codecs.retiring(jackson(Aliased.class), "name"))
+        .update("twice", same -> same);
+    assertThat(read("twice", Both.class)).isEqualTo(new Both(6, 6, null, "Ann"));
+  }
+
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind", defaultImpl = Unknown.class)
+  @JsonSubTypes({
+    @JsonSubTypes.Type(value = Card.class, name = "card"),
+    @JsonSubTypes.Type(value = Bank.class, name = "bank")
+  })
+  public sealed interface Method {}
+
+  public record Card(String number) implements Method {}
+
+  public record Bank(String iban) implements Method {}
+
+  public record Unknown() implements Method {}
+
+  public record Wallet(Method method) {}
+
+  public record AnyWallet(Map<String, String> method) {}
+
+  @Test
+  void anotherMemberOfASealedInterfaceGetsNoUnknownFields() {
+    for (String kind : List.of("card", "voucher")) {
+      records(AnyWallet.class)
+          .create(kind, new AnyWallet(Map.of("kind", kind, "number", "4", "holder", "Ann")));
+
+      update(kind, Wallet.class, wallet -> new Wallet(new Bank("DE1")));
+
+      assertThat(read(kind, AnyWallet.class).method())
+          .isEqualTo(Map.of("kind", "bank", "iban", "DE1"));
+    }
+  }
+
+  public record Member(String id, String label, String ssn, String extra) {}
+
+  public record Teams(List<Member> first, Set<Member> second) {}
+
+  @Retired("ssn")
+  public record LeanMember(@Id String id, String label) {}
+
+  public record LeanTeams(List<LeanMember> first, Set<LeanMember> second) {}
+
+  public record PlainMember(String id, String label) {}
+
+  public record PlainTeams(List<PlainMember> first, Set<PlainMember> second) {}
+
+  @Test
+  void annotationsAreHonoured() {
+    Teams teams =
+        new Teams(List.of(new Member("a", "A", "1", "x")), Set.of(new Member("b", "B", "2", "y")));
+    records(Teams.class).create("annotated", teams);
+    records(Teams.class).create("deleted", teams);
+
+    update(
+        "annotated",
+        LeanTeams.class,
+        t -> new LeanTeams(List.of(new LeanMember("a", "new")), t.second()));
+    records(LeanTeams.class).delete("deleted");
+    records(Teams.class).restore("deleted");
+
+    assertThat(read("annotated", Teams.class))
+        .isEqualTo(
+            new Teams(
+                List.of(new Member("a", "new", null, "x")),
+                Set.of(new Member("b", "B", null, "y"))));
+    assertThat(read("deleted", Teams.class).first())
+        .containsExactly(new Member("a", "A", null, "x"));
+  }
+
+  @Test
+  void anElementWithADeclaredIdIsMovedAndEditedAtOnce() {
+    records(Teams.class)
+        .create("paths", new Teams(List.of(new Member("a", "A", "1", "x")), Set.of()));
+
+    headway
+        .records("J", Codecs.identifying(jackson(PlainTeams.class), "first[].id", "second[].id"))
+        .update("paths", t -> new PlainTeams(List.of(), Set.of(new PlainMember("a", "new"))));
+
+    assertThat(read("paths", Teams.class).second())
+        .containsExactly(new Member("a", "new", "1", "x"));
+  }
+
+  @Test
+  void aRenameToANameThatIsNotReadIsRefused() {
+    records(Old.class).create("typo", new Old(5, "Ann"));
+    Records<PlainMember> typo =
+        headway.records("J", Codecs.renaming(jackson(PlainMember.class), "name", "lable"));
+
+    assertThatThrownBy(() -> typo.update("typo", same -> same))
+        .isInstanceOf(UnreadableStateException.class)
+        .hasMessageContainingAll("'lable'", "spelling");
+  }
+
+  public static class WithDefault {
+    public long limit = 100;
+  }
+
+  public record Limit(long limit) {}
+
+  @Test
+  void aDefaultThatTheItemLacksIsStored() {
+    records(Old.class).create("default", new Old(5, "Ann"));
+
+    update("default", WithDefault.class, value -> new WithDefault());
+
+    assertThat(read("default", Limit.class).limit()).isEqualTo(100);
   }
 
   public record OldBank(List<Old> list, Set<Old> set) {}

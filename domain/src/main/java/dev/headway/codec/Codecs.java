@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Methods that declare something about a field take its path, in the names that the wrapped
  * codec writes: {@code name}, {@code address.city}, {@code payees[].name} for each element of a
  * list or a set, or {@code byKey.*.name} for each value of a map. A backslash goes before a dot
- * that is part of a name. A malformed path is an {@link InvalidInputException}.
+ * that is part of a name. A malformed path is an {@link InvalidInputException}, and so is an id or
+ * a new name that the wrapped codec is known not to write.
  */
 public final class Codecs {
   private Codecs() {}
@@ -62,16 +63,16 @@ public final class Codecs {
   }
 
   /**
-   * Returns a codec whose writes leave out these fields, which the type no longer has. It does for
-   * any codec what {@link dev.headway.state.Retired} does for records.
+   * Returns a codec whose writes leave out these fields, which the type no longer has. It does by
+   * path what {@link dev.headway.state.Retired} does on a class.
    */
   public static <T> Codec<T> retiring(Codec<T> codec, String... paths) {
     return DeclaringCodec.of(codec, DeclaringCodec.Role.RETIRED, paths);
   }
 
   /**
-   * Returns a codec in which these fields identify the values that hold them. It does for any codec
-   * what {@link dev.headway.state.Id} does for records.
+   * Returns a codec in which these fields identify the values that hold them. It does by path what
+   * {@link dev.headway.state.Id} does in a class.
    */
   public static <T> Codec<T> identifying(Codec<T> codec, String... paths) {
     return DeclaringCodec.of(codec, DeclaringCodec.Role.ID, paths);

@@ -19,7 +19,11 @@ record DeclaringCodec<T>(Codec<T> codec, FieldPath path, Role role) implements C
   static <T> Codec<T> of(Codec<T> codec, Role role, String... paths) {
     Codec<T> declared = codec;
     for (String path : paths) {
-      declared = new DeclaringCodec<>(declared, FieldPath.parse(path), role);
+      FieldPath field = FieldPath.parse(path);
+      if (role == Role.ID) {
+        Wrappers.checkWritten(codec, field);
+      }
+      declared = new DeclaringCodec<>(declared, field, role);
     }
     return declared;
   }

@@ -5,6 +5,7 @@ import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,17 @@ record FieldPath(List<String> parents, String name) {
     return Stream.of(path.replace("[]", "").split("(?<!\\\\)\\.", -1))
         .map(step -> step.replace("\\.", "."))
         .toList();
+  }
+
+  List<String> steps() {
+    return Stream.concat(parents.stream(), Stream.of(name)).toList();
+  }
+
+  /** Returns whether {@code steps} lead into the maps that hold the field, and further. */
+  boolean sharesParents(List<String> steps) {
+    return steps.size() > parents.size()
+        && IntStream.range(0, parents.size())
+            .allMatch(i -> parents.get(i).equals(ANY_KEY) || parents.get(i).equals(steps.get(i)));
   }
 
   /** Returns the name of a field beside this one, which is given alone or with its whole path. */

@@ -6,8 +6,11 @@ import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
 import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A codec that reads a field under two names and writes one of them.
@@ -15,7 +18,8 @@ import java.util.stream.Collectors;
  * @param path leads to the field under its old name
  * @param newName what {@code codec} calls it
  */
-record RenamingCodec<T>(Codec<T> codec, FieldPath path, String newName, boolean writesOldName)
+record RenamingCodec<T>(
+    Codec<T> codec, FieldPath path, String newName, boolean writesOldName, NewNameCheck check)
     implements Codec<T> {
 
   static <T> Codec<T> of(Codec<T> codec, String from, String to, boolean writesOldName) {
@@ -24,22 +28,26 @@ record RenamingCodec<T>(Codec<T> codec, FieldPath path, String newName, boolean 
     if (newName.equals(path.name())) {
       throw new InvalidInputException("'" + from + "' cannot be renamed to itself", null);
     }
-    return new RenamingCodec<>(codec, path, newName, writesOldName);
+    NewNameCheck check = new NewNameCheck(codec, new FieldPath(path.parents(), newName));
+    return new RenamingCodec<>(codec, path, newName, writesOldName, check);
   }
 
   @Override
   public Attributes encode(T value) {
-    return named(codec.encode(value), writtenName());
+    return asWritten(codec.encode(value));
   }
 
   @Override
   public T decode(Attributes attributes) {
-    return codec.decode(named(attributes, newName));
+    Attributes state = asRead(attributes);
+    T value = codec.decode(state);
+    check.accept(state);
+    return value;
   }
 
   @Override
   public Attributes upgrade(Attributes stored) {
-    return named(codec.upgrade(stored), writtenName());
+    return Wrappers.namedAsWritten(this, codec.upgrade(stored));
   }
 
   @Override
@@ -66,6 +74,25 @@ record RenamingCodec<T>(Codec<T> codec, FieldPath path, String newName, boolean 
                 return base.nameInType(inner(storedName));
               }
             });
+  }
+
+  Attributes asRead(Attributes state) {
+    return named(state, newName);
+  }
+
+  Attributes asWritten(Attributes state) {
+    return named(state, writtenName());
+  }
+
+  /** Returns a written path in the wrapped codec's names; null if this rename rules it out. */
+  @Nullable List<String> pathInside(List<String> written) {
+    if (!path.sharesParents(written)) {
+      return written;
+    }
+    List<String> inside = new ArrayList<>(written);
+    String name = inside.get(path.parents().size());
+    inside.set(path.parents().size(), inner(name));
+    return name.equals(writesOldName ? newName : path.name()) ? null : inside;
   }
 
   private String writtenName() {

@@ -1,5 +1,6 @@
 package dev.headway.state;
 
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -33,5 +34,13 @@ public interface FieldRules {
   /** Returns what the application's type calls a stored field. */
   default String nameInType(String storedName) {
     return storedName;
+  }
+
+  /**
+   * Returns false if the codec is known to write nothing at a path from here. The path has no steps
+   * for lists, and {@code *} stands for any name.
+   */
+  default boolean mayWrite(List<String> path) {
+    return true;
   }
 }

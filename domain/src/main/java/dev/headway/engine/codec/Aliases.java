@@ -70,6 +70,41 @@ final class Aliases {
         .anyMatch(name -> !read.containsKey(name) || hasUnknown(place.field(name, read.get(name))));
   }
 
+  /** Refuses unless it makes no difference to unknown fields which of these values is meant. */
+  void checkAlike(List<Place> places) {
+    if (places.stream().anyMatch(each -> !ValueOrder.same(each.stored(), places.get(0).stored()))) {
+      for (Place place : places) {
+        if (hasUnknown(place)) {
+          throw Moves.unclear(place);
+        }
+      }
+    }
+  }
+
+  /** Returns the stored fields or elements that the codec reads. */
+  List<Place> parts(Place place) {
+    if (place.isMap()) {
+      return storedNames(place).entrySet().stream()
+          .map(names -> place.field(names.getKey(), names.getValue()))
+          .toList();
+    }
+    return place.isCollection() ? StoredElements.of(place).read() : List.of();
+  }
+
+  /** Returns whether a field that the item lacks could be stored under another name. */
+  boolean mayHave(Place parent, String name) {
+    if (!of(parent, name, null).isEmpty()) {
+      return true;
+    }
+    // An alias that holds the default shows only if the codec takes some other value.
+    Value known = requireNonNull(parent.knownFields().get(name));
+    Value other = varied(known);
+    return parent.unwrittenNames().stream()
+            .anyMatch(each -> sameContent(known, parent.storedFields().get(each)))
+        && (other == null
+            || !other.equals(parent.probeField(parent.knownFields().with(name, other), name)));
+  }
+
   /** Returns the stored names that the codec reads, each with the name that it writes. */
   Map<String, String> storedNames(Place parent) {
     Map<String, String> names = new TreeMap<>();

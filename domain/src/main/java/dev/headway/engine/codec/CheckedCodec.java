@@ -39,16 +39,17 @@ public final class CheckedCodec<T> {
    * @param value for the user's function, which may even mutate it
    * @param stored what is stored, in the codec's schema and less retired fields
    * @param known what the codec writes for {@code value}
+   * @param source the objects in {@code value}; null if all that is stored is known
    * @param <T> the user's type
    */
-  public record Opened<T>(T value, Attributes stored, Attributes known) {}
+  public record Opened<T>(T value, Attributes stored, Attributes known, @Nullable Source source) {}
 
   private final Codec<T> codec;
   private final Predicate<String> reserved;
 
   /** Wraps {@code codec} for a store that keeps the {@code reserved} names to itself. */
   public CheckedCodec(Codec<T> codec, Predicate<String> reserved) {
-    this.codec = Objects.requireNonNull(codec, "codec");
+    this.codec = new BothNamesCodec<>(Objects.requireNonNull(codec, "codec"));
     this.reserved = reserved;
   }
 
@@ -67,10 +68,14 @@ public final class CheckedCodec<T> {
       Attributes upgraded = codec.upgrade(stored);
       T value = Objects.requireNonNull(codec.decode(upgraded), "the codec returned null");
       Attributes known = codec.encode(value);
+      Attributes kept =
+          upgraded.equals(known) ? known : DeclaredFields.withoutRetired(upgraded, codec.rules());
+      if (kept.equals(known)) {
+        return new Opened<>(value, known, known, null);
+      }
+      Source source = Source.of(known, codec.rules(), value);
       return new Opened<>(
-          value,
-          upgraded.equals(known) ? known : DeclaredFields.withoutRetired(upgraded, codec.rules()),
-          known);
+          value, RetiredByClass.remove(Place.root(kept, source, codec)), known, source);
     } catch (RuntimeException e) {
       throw unreadable(subject, e);
     }
@@ -93,9 +98,17 @@ public final class CheckedCodec<T> {
     } catch (RuntimeException e) {
       throw unreadable(subject, e);
     }
-    return DeclaredFields.withoutRetired(upgraded, codec.rules()).equals(upgraded)
-        ? stored
-        : rewrite(subject, open(subject, stored)).attributes();
+    Opened<T> state;
+    try {
+      state = open(subject, stored);
+    } catch (UnreadableStateException e) {
+      // A state that the codec cannot write again can still be deleted and restored as it is.
+      if (DeclaredFields.withoutRetired(upgraded, codec.rules()).equals(upgraded)) {
+        return stored;
+      }
+      throw e;
+    }
+    return state.stored().equals(upgraded) ? stored : rewrite(subject, state).attributes();
   }
 
   /**
@@ -107,7 +120,9 @@ public final class CheckedCodec<T> {
       Attributes attributes = codec.encode(Objects.requireNonNull(value, "it is null"));
       checkNames(attributes);
       if (before != null && !before.stored().equals(before.known())) {
-        attributes = UnknownFields.keep(place(before), attributes).without(reserved);
+        attributes =
+            UnknownFields.keep(place(before), Source.of(attributes, codec.rules(), value))
+                .without(reserved);
       }
       return checked(attributes);
     } catch (RuntimeException e) {
@@ -124,7 +139,7 @@ public final class CheckedCodec<T> {
     Opened<T> now = open(subject, current);
     Attributes restored = rewrite(subject, then).attributes();
     try {
-      Place target = Place.root(restored, then.known(), codec);
+      Place target = Place.root(restored, place(then).source(), codec);
       return checked(LaterFields.add(target, place(now)).without(reserved));
     } catch (RuntimeException e) {
       throw unstorable(subject, e);
@@ -136,7 +151,11 @@ public final class CheckedCodec<T> {
   }
 
   private Place place(Opened<T> state) {
-    return Place.root(state.stored(), state.known(), codec);
+    Source source = state.source();
+    return Place.root(
+        state.stored(),
+        source == null ? Source.of(state.known(), codec.rules(), state.value()) : source,
+        codec);
   }
 
   private Encoded<T> checked(Attributes attributes) {

@@ -34,6 +34,11 @@ final class Containers {
     }
 
     @Override
+    public boolean mayWrite(List<String> path) {
+      return content.mayWrite(path);
+    }
+
+    @Override
     public Object ofNull() {
       return Optional.empty();
     }
@@ -103,6 +108,11 @@ final class Containers {
     }
 
     @Override
+    public boolean mayWrite(List<String> path) {
+      return element.mayWrite(path);
+    }
+
+    @Override
     public Collection<@Nullable Object> ofMissing() {
       return set ? new LinkedHashSet<>() : new ArrayList<>();
     }
@@ -154,6 +164,11 @@ final class Containers {
                 }
               });
       return map;
+    }
+
+    @Override
+    public boolean mayWrite(List<String> path) {
+      return path.isEmpty() || content.mayWrite(path.subList(1, path.size()));
     }
 
     @Override

@@ -8,28 +8,30 @@ import org.jspecify.annotations.Nullable;
 /** Applies a codec's {@link FieldRules} to every map in a state. */
 final class DeclaredFields {
   /** Gives a field's new name, or null to leave the field out. */
-  private interface Naming {
+  interface Naming {
     @Nullable String of(FieldRules rules, Attributes parent, String name);
   }
 
   private DeclaredFields() {}
 
   static Attributes withoutRetired(Attributes state, FieldRules rules) {
-    return (Attributes)
-        rewrite(
+    return rules.equals(FieldRules.NONE)
+        ? state
+        : rename(
             state,
             rules,
             (here, parent, name) -> here.retired(parent).contains(name) ? null : name);
   }
 
   static Attributes namedAsInType(Attributes state, FieldRules rules) {
-    return (Attributes) rewrite(state, rules, (here, parent, name) -> here.nameInType(name));
+    return rename(state, rules, (here, parent, name) -> here.nameInType(name));
+  }
+
+  static Attributes rename(Attributes state, FieldRules rules, Naming naming) {
+    return (Attributes) rewrite(state, rules, naming);
   }
 
   private static Value rewrite(Value value, FieldRules rules, Naming naming) {
-    if (rules.equals(FieldRules.NONE)) {
-      return value;
-    }
     if (value instanceof Attributes fields) {
       Attributes.Builder result = Attributes.builder(fields.size());
       fields.forEach(

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -21,20 +21,31 @@ import java.util.stream.IntStream;
  */
 record ElementMatching(List<List<Place>> origins, List<Place> removed) {
 
-  /** Matches the elements, or refuses if one of several that only look equal was removed. */
+  /** Matches the elements, or refuses if several that only look equal are thinned or reordered. */
   static ElementMatching of(
-      List<Place> stored, List<Value> known, List<Value> next, UnaryOperator<Value> key) {
+      List<Place> stored,
+      List<Source> known,
+      List<Source> next,
+      Function<Source, Value> key,
+      Aliases aliases) {
     Map<Value, List<Place>> before = new TreeMap<>(ValueOrder::compare);
     stored.forEach(
         place ->
-            before.computeIfAbsent(key.apply(place.known()), k -> new ArrayList<>()).add(place));
+            before.computeIfAbsent(key.apply(place.source()), k -> new ArrayList<>()).add(place));
     Map<Value, Integer> knownCounts = new TreeMap<>(ValueOrder::compare);
     known.forEach(element -> knownCounts.merge(key.apply(element), 1, Integer::sum));
     Map<Value, List<Integer>> after = new TreeMap<>(ValueOrder::compare);
-    for (int i : likeliestKeptFirst(known, next)) {
+    for (int i :
+        likeliestKeptFirst(
+            known.stream().map(Source::value).toList(),
+            next.stream().map(Source::value).toList())) {
       after.computeIfAbsent(key.apply(next.get(i)), k -> new ArrayList<>()).add(i);
     }
 
+    boolean reordered =
+        !isSubsequence(
+            known.stream().map(key).filter(after::containsKey).toList(),
+            next.stream().map(key).toList());
     List<List<Place>> origins = new ArrayList<>(Collections.nCopies(next.size(), List.of()));
     Set<String> kept = new HashSet<>();
     before.forEach(
@@ -42,8 +53,8 @@ record ElementMatching(List<List<Place>> origins, List<Place> removed) {
           List<Integer> positions =
               after.getOrDefault(same, List.of()).stream().limit(places.size()).sorted().toList();
           boolean fewer = positions.size() < knownCounts.getOrDefault(same, 0);
-          if (fewer && !positions.isEmpty()) {
-            checkAlike(places);
+          if (fewer ? !positions.isEmpty() : reordered && positions.size() > 1) {
+            aliases.checkAlike(places);
           }
           for (int i = 0; i < positions.size(); i++) {
             boolean takesRest = !fewer && i == positions.size() - 1;
@@ -56,16 +67,14 @@ record ElementMatching(List<List<Place>> origins, List<Place> removed) {
         origins, stored.stream().filter(place -> !kept.contains(place.path())).toList());
   }
 
-  private static void checkAlike(List<Place> places) {
-    Value first = places.get(0).stored();
-    if (places.stream().anyMatch(place -> !ValueOrder.same(place.stored(), first))) {
-      Aliases aliases = new Aliases();
-      for (Place place : places) {
-        if (aliases.hasUnknown(place)) {
-          throw Moves.unclear(place);
-        }
+  private static boolean isSubsequence(List<Value> part, List<Value> whole) {
+    int found = 0;
+    for (Value value : whole) {
+      if (found < part.size() && ValueOrder.same(part.get(found), value)) {
+        found++;
       }
     }
+    return found == part.size();
   }
 
   /** Returns the positions, with the unchanged start and end first, so an added twin comes last. */

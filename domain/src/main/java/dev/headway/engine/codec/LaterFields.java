@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /**
  * Adds to an earlier state the unknown fields that only the current state has. They go to the same
@@ -32,7 +32,7 @@ final class LaterFields {
   private Value merge(Place earlier, Place current) {
     if (current.stored().equals(current.known())
         || current.stored().equals(earlier.stored())
-        || Identity.differs(earlier.known(), current.known(), earlier.rules())) {
+        || Identity.differs(earlier.source(), current.source())) {
       return earlier.stored();
     }
     if (earlier.isMap() && current.isMap()) {
@@ -80,11 +80,8 @@ final class LaterFields {
   }
 
   private Value mergeElements(Value.ListOf stored, Place earlier, Place current) {
-    UnaryOperator<Value> key =
-        Identity.keys(
-            ValueOrder.elements(earlier.known()),
-            ValueOrder.elements(current.known()),
-            earlier.rules().element());
+    Function<Source, Value> key =
+        Identity.keys(earlier.source().elements(), current.source().elements());
     Map<Value, List<Place>> now = byKey(current, key);
     Map<Value, Value> replacements = new TreeMap<>(ValueOrder::compare);
     byKey(earlier, key)
@@ -101,10 +98,10 @@ final class LaterFields {
             .toList());
   }
 
-  private static Map<Value, List<Place>> byKey(Place list, UnaryOperator<Value> key) {
+  private static Map<Value, List<Place>> byKey(Place list, Function<Source, Value> key) {
     Map<Value, List<Place>> places = new TreeMap<>(ValueOrder::compare);
     for (Place element : StoredElements.of(list).read()) {
-      places.computeIfAbsent(key.apply(element.known()), unused -> new ArrayList<>()).add(element);
+      places.computeIfAbsent(key.apply(element.source()), unused -> new ArrayList<>()).add(element);
     }
     return places;
   }

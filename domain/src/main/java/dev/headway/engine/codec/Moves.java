@@ -1,7 +1,9 @@
 package dev.headway.engine.codec;
 
+import static dev.headway.engine.codec.ValueOrder.names;
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.state.Attributes;
-import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +39,8 @@ final class Moves {
   private final Map<Value, List<Removed>> byId = new TreeMap<>(ValueOrder::compare);
   private final Set<String> moved = new HashSet<>();
 
-  /** The elements that are new in each list. */
-  private final Map<String, List<Value>> added = new HashMap<>();
+  /** The values that are new in their places. */
+  private final Map<Source, Position> added = new LinkedHashMap<>();
 
   /** The removed values that have no unknown fields, by path. */
   private final Map<String, Value> removedPlain = new HashMap<>();
@@ -51,7 +54,7 @@ final class Moves {
     Removed value = new Removed(place, position, identified);
     if (removed.putIfAbsent(place.path(), value) == null) {
       byValue.computeIfAbsent(place.known(), key -> new ArrayList<>()).add(value);
-      Attributes id = Identity.of(place.known(), place.rules());
+      Attributes id = Identity.of(place.source());
       if (identified && id != null) {
         byId.computeIfAbsent(id, key -> new ArrayList<>()).add(value);
       }
@@ -63,23 +66,24 @@ final class Moves {
     removedPlain.put(place.path(), place.known());
   }
 
-  /** Notes an element that is new in a list. */
-  void add(String list, Value element) {
-    added.computeIfAbsent(list, key -> new ArrayList<>()).add(element);
+  /** Notes a value that is new in its place, and came from no other. */
+  void add(Source value, Position position) {
+    added.putIfAbsent(value, position);
   }
 
-  /** Returns the place that {@code value} moved from, or null if it is new. */
-  @Nullable Place origin(Value value, FieldRules rules, Position arrival) {
-    Attributes id = Identity.of(value, rules);
+  /** Returns the place that {@code next} moved from, or null if it is new. */
+  @Nullable Place origin(Source next, Position arrival) {
+    Value value = next.value();
+    Attributes id = Identity.of(next);
     List<Removed> matches =
         byValue
             .getOrDefault(value, id == null ? List.of() : byId.getOrDefault(id, List.of()))
             .stream()
             .filter(each -> !(each.position.nested && arrival.nested))
+            .filter(each -> !Identity.differs(each.place.source(), next))
             .filter(
                 each ->
-                    each.place.rules().equals(rules)
-                        || names(each.place.known()).equals(names(value)))
+                    sameType(each.place, next) || names(each.place.known()).equals(names(value)))
             .toList();
     if (matches.isEmpty()) {
       return null;
@@ -94,7 +98,7 @@ final class Moves {
     boolean certain =
         ValueOrder.same(match.place.known(), value)
             ? match.identified || !otherKey
-            : match.place.rules().equals(rules);
+            : sameType(match.place, next);
     if (!certain
         || matches.stream().anyMatch(each -> !each.place.stored().equals(match.place.stored()))) {
       throw unclear(match.place);
@@ -103,35 +107,70 @@ final class Moves {
     return match.place;
   }
 
-  /** Refuses if a removed element without an id might live on, edited, as an added one. */
-  void checkNoneWasEdited() {
+  /** Refuses if a removed value without an id might live on, edited, as an added one. */
+  void checkNoneWasEdited(Source before) {
     Map<Value, Integer> movable = new TreeMap<>(ValueOrder::compare);
     removedPlain.values().forEach(value -> movable.merge(value, 1, Integer::sum));
-    // An edit may be in the same list, or in another whose elements have the same fields.
-    Map<Object, List<Value>> suspects = new HashMap<>();
+    Set<Value> known = new TreeSet<>(ValueOrder::compare);
+    before.maps().forEach(map -> known.add(map.value()));
+    // An edit may be in the same list, or wherever values have the same class or fields.
+    Map<Object, List<Source>> suspects = new HashMap<>();
     added.forEach(
-        (list, elements) -> {
-          for (Value element : elements) {
-            if (movable.merge(element, -1, Integer::sum) < 0) {
-              suspects.computeIfAbsent(list, key -> new ArrayList<>()).add(element);
-              suspects.computeIfAbsent(names(element), key -> new ArrayList<>()).add(element);
-            }
+        (value, position) -> {
+          boolean inList = position.key == null && !position.nested;
+          if (inList
+              ? movable.merge(value.value(), -1, Integer::sum) < 0
+              : value.value() instanceof Attributes && !known.contains(value.value())) {
+            kinds(value, position)
+                .forEach(
+                    kind -> suspects.computeIfAbsent(kind, key -> new ArrayList<>()).add(value));
           }
         });
     for (Removed each : removed.values()) {
-      Place place = each.place;
-      boolean followed =
-          each.identified
-              || each.position.key != null
-              || each.position.nested
-              || moved.contains(place.path());
-      if (!followed
-          && Stream.of(each.position.container, names(place.known()))
-              .flatMap(key -> suspects.getOrDefault(key, List.of()).stream())
-              .anyMatch(element -> !Identity.differs(place.known(), element, place.rules()))) {
-        throw unclear(place);
+      if (!each.identified
+          && !each.position.nested
+          && !moved.contains(each.place.path())
+          && kinds(each.place.source(), each.position)
+              .flatMap(kind -> suspects.getOrDefault(kind, List.of()).stream())
+              .anyMatch(value -> mayBeEditOf(each, value))) {
+        throw unclear(each.place);
       }
     }
+  }
+
+  private static Stream<Object> kinds(Source value, Position position) {
+    Class<?> type = value.type();
+    Stream<Object> kind =
+        Stream.of(type == null ? names(value.value()) : type, names(value.value()));
+    return position.key == null && !position.nested
+        ? Stream.concat(kind, Stream.of(position.container))
+        : kind;
+  }
+
+  /**
+   * A map's key identifies its value, so a value that leaves or arrives under a key is another one,
+   * unless the two share the key or some text.
+   */
+  private boolean mayBeEditOf(Removed gone, Source value) {
+    Source old = gone.place.source();
+    if (Identity.differs(old, value)) {
+      return false;
+    }
+    if (!old.isMapValue() && !value.isMapValue()) {
+      return true;
+    }
+    String key = gone.position.key;
+    return (key != null && key.equals(requireNonNull(added.get(value)).key))
+        || old.fields().entrySet().stream()
+            .anyMatch(
+                field ->
+                    field.getValue().value() instanceof Value.Text text
+                        && !Identity.TYPE_FIELDS.contains(field.getKey())
+                        && text.equals(((Attributes) value.value()).get(field.getKey())));
+  }
+
+  private static boolean sameType(Place place, Source next) {
+    return Identity.sameClass(place.source(), next) || place.source().rules().equals(next.rules());
   }
 
   static IllegalArgumentException unclear(Place place) {
@@ -140,12 +179,10 @@ final class Moves {
         place.path(),
         "it holds stored data that this type does not know"
             + (names.isEmpty() ? "" : " " + names)
-            + ", and it is unclear which value that belongs to after this write. Declare an id field"
-            + " with @Id or Codecs.identifying, add or retire the unknown fields, or remove and add"
-            + " in separate writes");
-  }
-
-  private static Set<String> names(Value value) {
-    return value instanceof Attributes fields ? fields.toMap().keySet() : Set.of();
+            + ", and it is unclear which value that belongs to after this write. "
+            + (Identity.of(place.source()) == null
+                ? "Declare an id field with @Id or Codecs.identifying"
+                : "Its id does not tell it from another value. Pass on the objects that the function is given")
+            + ", add or retire the unknown fields, or remove and add in separate writes");
   }
 }

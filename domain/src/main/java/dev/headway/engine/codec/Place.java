@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
-import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
 import java.util.List;
 import java.util.Set;
@@ -16,30 +15,27 @@ import org.jspecify.annotations.Nullable;
  * One value inside a stored state, beside what the codec makes of it.
  *
  * @param path for errors; no two places of a state have the same
- * @param known {@code stored}, decoded and encoded again
- * @param probe returns what {@code known} would be if another value were stored here; null if the
+ * @param source {@code stored}, decoded and encoded again, which is called the known value
+ * @param probe returns what the known value would be if another value were stored here; null if the
  *     codec would reject it or leave it out
  */
-record Place(
-    String path,
-    Value stored,
-    Value known,
-    FieldRules rules,
-    Function<Value, @Nullable Value> probe) {
+record Place(String path, Value stored, Source source, Function<Value, @Nullable Value> probe) {
 
-  static <T> Place root(Attributes stored, Attributes known, Codec<T> codec) {
-    return new Place(
-        "",
-        stored,
-        known,
-        codec.rules(),
-        state -> {
-          try {
-            return codec.encode(codec.decode((Attributes) state));
-          } catch (RuntimeException rejected) {
-            return null;
-          }
-        });
+  static Place root(Attributes stored, Source known, Codec<?> codec) {
+    return new Place("", stored, known, state -> readBack(codec, (Attributes) state));
+  }
+
+  /** Returns the state, decoded and encoded again; null if the codec rejects it. */
+  static <T> @Nullable Attributes readBack(Codec<T> codec, Attributes state) {
+    try {
+      return codec.encode(codec.decode(state));
+    } catch (RuntimeException rejected) {
+      return null;
+    }
+  }
+
+  Value known() {
+    return source.value();
   }
 
   Attributes storedFields() {
@@ -47,15 +43,15 @@ record Place(
   }
 
   Attributes knownFields() {
-    return (Attributes) known;
+    return (Attributes) known();
   }
 
   boolean isMap() {
-    return stored instanceof Attributes && known instanceof Attributes;
+    return stored instanceof Attributes && known() instanceof Attributes;
   }
 
   boolean isCollection() {
-    return ValueOrder.isCollection(stored) && ValueOrder.isCollection(known);
+    return ValueOrder.isCollection(stored) && ValueOrder.isCollection(known());
   }
 
   /** Returns the stored names that the codec does not write. */
@@ -70,8 +66,7 @@ record Place(
     return new Place(
         pathOf(path, storedName),
         requireNonNull(storedFields().get(storedName)),
-        requireNonNull(knownFields().get(name)),
-        rules.field(knownFields(), name),
+        requireNonNull(source.fields().get(name)),
         value -> probeField(knownFields().with(name, value), name));
   }
 
@@ -80,12 +75,11 @@ record Place(
     return probe.apply(fields) instanceof Attributes read ? read.get(name) : null;
   }
 
-  Place element(int index, Value storedElement, Value knownElement) {
+  Place element(int index, Value storedElement, Source knownElement) {
     return new Place(
         path + "[" + index + "]",
         storedElement,
         knownElement,
-        rules.element(),
         value -> {
           List<Value> read = probeElements(List.of(value));
           return read != null && read.size() == 1 ? read.get(0) : null;

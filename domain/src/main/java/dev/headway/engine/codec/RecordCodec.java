@@ -53,7 +53,7 @@ public final class RecordCodec<T> implements Codec<T> {
 
   @Override
   public FieldRules rules() {
-    return shape;
+    return lone ? FieldRules.NONE : shape;
   }
 
   @Override

@@ -127,6 +127,14 @@ final class RecordShape implements Shape {
     return retired;
   }
 
+  @Override
+  public boolean mayWrite(List<String> path) {
+    return path.isEmpty()
+        || fields.stream()
+            .filter(field -> path.get(0).equals("*") || path.get(0).equals(field.name))
+            .anyMatch(field -> field.shape.mayWrite(path.subList(1, path.size())));
+  }
+
   private IllegalArgumentException threw(String member, ReflectiveOperationException failure) {
     Throwable cause = failure instanceof InvocationTargetException ? failure.getCause() : failure;
     return new IllegalArgumentException(

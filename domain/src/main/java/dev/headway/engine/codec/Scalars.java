@@ -20,6 +20,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
@@ -152,6 +153,11 @@ final class Scalars {
         throw new IllegalArgumentException(
             "the stored value is no " + type.getSimpleName() + ": " + e.getMessage(), e);
       }
+    }
+
+    @Override
+    public boolean mayWrite(List<String> path) {
+      return path.isEmpty();
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.headway.state.Attributes;
 import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -72,6 +73,12 @@ final class SealedShape implements Shape {
   @Override
   public Set<String> retired(Attributes value) {
     return rulesOf(value).retired(value);
+  }
+
+  @Override
+  public boolean mayWrite(List<String> path) {
+    return path.equals(List.of(DISCRIMINATOR))
+        || shapes.values().stream().anyMatch(member -> member.mayWrite(path));
   }
 
   private FieldRules rulesOf(Attributes value) {

@@ -1,10 +1,11 @@
 package dev.headway.engine.codec;
 
+import dev.headway.state.Id;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Locale;
@@ -15,8 +16,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the Java object behind a property of a converted map. JSON libraries turn a set into a list
- * in iteration order, and only that object shows that equal states need it sorted.
+ * Finds the Java object behind a property of a converted map. Only that object shows its class,
+ * whether a function passed it on, and whether a list was a set and needs sorting.
  */
 final class SourceObjects {
   private static final ClassValue<Map<String, Field>> FIELDS =
@@ -26,7 +27,8 @@ final class SourceObjects {
           Map<String, Field> fields = new HashMap<>();
           for (Class<?> each = type; each != null; each = each.getSuperclass()) {
             for (Field field : each.getDeclaredFields()) {
-              if (!Modifier.isStatic(field.getModifiers()) && field.trySetAccessible()) {
+              if (!Modifier.isStatic(field.getModifiers())
+                  && (field.trySetAccessible() || each.isRecord())) {
                 fields.putIfAbsent(simplified(propertyName(field)), field);
               }
             }
@@ -44,25 +46,55 @@ final class SourceObjects {
       map.forEach((key, part) -> byName.put(String.valueOf(key), part));
       return name -> unwrapped(byName.get(name));
     }
-    return name ->
-        source == null ? null : read(source, FIELDS.get(source.getClass()).get(simplified(name)));
+    return name -> source == null ? null : read(source, fieldOf(source.getClass(), name));
   }
 
-  private static @Nullable Object read(Object source, @Nullable Field field) {
+  /** Returns the application's class of an object; null for a container or one of the JDK's. */
+  static @Nullable Class<?> typeOf(@Nullable Object source) {
+    if (source == null || source instanceof Map || source instanceof Collection) {
+      return null;
+    }
+    Class<?> type = source.getClass();
+    if (type.isArray() || type.getName().startsWith("java.")) {
+      return null;
+    }
+    return type.isAnonymousClass() ? type.getSuperclass() : type;
+  }
+
+  static @Nullable Field fieldOf(Class<?> type, String name) {
+    return FIELDS.get(type).get(simplified(name));
+  }
+
+  static boolean isId(Class<?> type, String name) {
+    Field field = fieldOf(type, name);
+    return field != null && field.isAnnotationPresent(Id.class);
+  }
+
+  static @Nullable Object read(Object source, @Nullable Field field) {
     try {
-      Object part = field == null ? null : unwrapped(field.get(source));
+      Object part = field == null ? null : unwrapped(valueOf(source, field));
       // A field of one of these types asks for its order to be kept.
       boolean ordered =
           field != null
               && (field.getType() == LinkedHashSet.class
                   || SortedSet.class.isAssignableFrom(field.getType()));
-      return ordered && part instanceof Collection<?> set ? new ArrayList<>(set) : part;
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException("the field was made accessible", e);
+      return ordered && part instanceof Collection<?> set
+          ? Collections.unmodifiableCollection(set)
+          : part;
+    } catch (ReflectiveOperationException closed) {
+      return null;
     }
   }
 
-  private static @Nullable Object unwrapped(@Nullable Object part) {
+  /** A record in a package that is exported, but not open, can be read only by its accessors. */
+  private static @Nullable Object valueOf(Object source, Field field)
+      throws ReflectiveOperationException {
+    return field.canAccess(source)
+        ? field.get(source)
+        : source.getClass().getMethod(field.getName()).invoke(source);
+  }
+
+  static @Nullable Object unwrapped(@Nullable Object part) {
     return part instanceof Optional<?> optional ? optional.orElse(null) : part;
   }
 
@@ -82,8 +114,11 @@ final class SourceObjects {
     return field.getName();
   }
 
-  /** Makes {@code firstName}, {@code first_name} and {@code first-name} the same. */
+  /**
+   * Makes {@code firstName}, {@code first_name}, {@code first-name} and {@code @firstName} the
+   * same.
+   */
   private static String simplified(String name) {
-    return name.replace("_", "").replace("-", "").toLowerCase(Locale.ROOT);
+    return name.replace("@", "").replace("_", "").replace("-", "").toLowerCase(Locale.ROOT);
   }
 }

@@ -4,13 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,13 +42,14 @@ record StoredElements(List<Place> read, List<Value> unread) {
     }
     NavigableSet<Value> candidates = new TreeSet<>(ValueOrder::compare);
     candidates.addAll(known);
+    Function<Value, Source> sources = sources(list);
     StoredElements elements = new StoredElements(new ArrayList<>(), new ArrayList<>());
     for (int i = 0; i < stored.size(); i++) {
       List<Value> matches = matches(list, stored.get(i), candidates);
       if (matches != null && matches.isEmpty()) {
         elements.unread.add(stored.get(i));
       } else if (matches != null) {
-        elements.read.add(list.element(i, stored.get(i), matches.get(0)));
+        elements.read.add(list.element(i, stored.get(i), sources.apply(matches.get(0))));
       } else if (knownPaths.containsAll(paths(list.stored()))) {
         // The codec writes other values each time, as one that encrypts does, but knows each field.
         return byPosition(list, known, known);
@@ -58,11 +64,24 @@ record StoredElements(List<Place> read, List<Value> unread) {
   }
 
   private static StoredElements byPosition(Place list, List<Value> stored, List<Value> known) {
+    Function<Value, Source> sources = sources(list);
     return new StoredElements(
         IntStream.range(0, stored.size())
-            .mapToObj(i -> list.element(i, stored.get(i), known.get(i)))
+            .mapToObj(i -> list.element(i, stored.get(i), sources.apply(known.get(i))))
             .toList(),
         List.of());
+  }
+
+  /** Hands out the known elements by value: equal ones in order, and the last again and again. */
+  private static Function<Value, Source> sources(Place list) {
+    Map<Value, Deque<Source>> byValue = new TreeMap<>(ValueOrder::compare);
+    for (Source element : list.source().elements()) {
+      byValue.computeIfAbsent(element.value(), key -> new ArrayDeque<>()).add(element);
+    }
+    return known -> {
+      Deque<Source> equal = requireNonNull(byValue.get(known));
+      return equal.size() > 1 ? equal.remove() : equal.element();
+    };
   }
 
   private static boolean keepsOrder(Place list, List<Value> stored, List<Value> known) {

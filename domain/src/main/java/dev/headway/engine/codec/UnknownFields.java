@@ -1,20 +1,19 @@
 package dev.headway.engine.codec;
 
 import dev.headway.state.Attributes;
-import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /**
  * Keeps what a newer deployment or other code stored, with any codec and at any depth.
@@ -22,79 +21,100 @@ import org.jspecify.annotations.Nullable;
  * <p>This is a three-way merge of the stored state, the known state (the stored one decoded and
  * encoded again) and the next state. What the function left as it was stays as it is stored. What
  * it changed is written, under the name that the field is stored by. An unknown field stays with
- * its value, which a field name, a map key or a declared id identifies; an element without an id is
- * identified only by being unchanged.
+ * its value, which is known by being the very object that the function was given; or else by a
+ * field name, a map key or a declared id; or else by being unchanged.
  */
 final class UnknownFields {
+  private static final List<Value> EMPTY =
+      List.of(
+          Value.Null.INSTANCE,
+          Value.Num.of(0),
+          new Value.Bool(false),
+          new Value.ListOf(List.of()),
+          Attributes.EMPTY);
+
   private final Aliases aliases = new Aliases();
+  private final GivenObjects given;
   private final Moves moves = new Moves();
   private final Overwrites overwrites = new Overwrites();
 
-  /**
-   * Whether to write unchanged fields that the stored state lacks. Beside an unwritten name such a
-   * field may be an alias's new name, so it is left out if the state reads the same without it.
-   */
+  /** Whether to write even the empty fields that the stored state lacks. */
   private final boolean writesEveryField;
 
   /** Set for the second pass, when all removed values are known. */
   private boolean followsMoves;
 
-  private UnknownFields(boolean writesEveryField) {
+  private UnknownFields(Place root, Source next, boolean writesEveryField) {
+    this.given = new GivenObjects(root, next, aliases);
     this.writesEveryField = writesEveryField;
   }
 
   /** Returns {@code next} with the unknown fields of the stored state, or refuses. */
-  static Attributes keep(Place root, Attributes next) {
-    Attributes merged = new UnknownFields(false).mergeState(root, next);
-    if (ReadBack.failure(root, next, merged) == null) {
+  static Attributes keep(Place root, Source next) {
+    Attributes intended = (Attributes) next.value();
+    Attributes merged = new UnknownFields(root, next, false).mergeState(root, next);
+    if (ReadBack.failure(root, intended, merged) == null) {
       return merged;
     }
-    merged = new UnknownFields(true).mergeState(root, next);
-    IllegalArgumentException failure = ReadBack.failure(root, next, merged);
+    merged = new UnknownFields(root, next, true).mergeState(root, next);
+    IllegalArgumentException failure = ReadBack.failure(root, intended, merged);
     if (failure != null) {
       throw failure;
     }
     return merged;
   }
 
-  private Attributes mergeState(Place root, Attributes next) {
+  private Attributes mergeState(Place root, Source next) {
     Moves.Position top = new Moves.Position("", "", false);
-    Value merged = merge(root, next, top);
-    if (!moves.isEmpty() || !overwrites.isEmpty()) {
+    Value merged = replace(root, next, top);
+    if (!moves.isEmpty()) {
       followsMoves = true;
-      merged = merge(root, next, top);
-      moves.checkNoneWasEdited();
-      overwrites.checkNoneIsAMove(aliases);
+      merged = replace(root, next, top);
+      moves.checkNoneWasEdited(root.source());
     }
+    overwrites.checkNoneIsAMove(aliases);
     return (Attributes) merged;
   }
 
-  private Value merge(Place place, Value next, Moves.Position position) {
-    boolean unchanged = place.known().equals(next);
-    if (place.stored().equals(place.known()) && (unchanged || !followsMoves)) {
-      return next;
+  /** Returns what is stored for {@code next}, which takes the place of a stored value. */
+  private Value replace(Place place, Source next, Moves.Position position) {
+    Source origin = given.originOf(next);
+    if (origin == null || origin.equals(place.source())) {
+      return merge(place, next, position);
     }
-    if (Identity.differs(place.known(), next, place.rules())) {
+    remove(place, position);
+    return add(next, position);
+  }
+
+  /** Returns what is stored for {@code next}, which is the stored value or an edit of it. */
+  private Value merge(Place place, Source next, Moves.Position position) {
+    boolean equal = place.known().equals(next.value());
+    boolean unchanged = equal && !given.holdsMoved(next);
+    if (unchanged && place.stored().equals(place.known())) {
+      return next.value();
+    }
+    if (!equal && Identity.differs(place.source(), next)) {
       remove(place, position);
-      return add(next, place.rules(), position);
+      return addNew(next, position);
     }
     if (place.isMap()) {
-      if (position.key() != null && !place.path().isEmpty()) {
-        overwrites.edit(place, (Attributes) next);
+      if (!equal && given.originOf(next) == null && !place.path().isEmpty()) {
+        overwrites.edit(place, (Attributes) next.value());
       }
-      return mergeFields(place, (Attributes) next);
+      return mergeFields(place, next);
     }
     if (place.isCollection() && (!unchanged || writesEveryField)) {
       return mergeElements(place, next);
     }
-    if (unchanged) {
+    if (equal) {
       return place.stored();
     }
     checkNotRounded(place);
-    return next;
+    return next.value();
   }
 
-  private Attributes mergeFields(Place place, Attributes next) {
+  private Attributes mergeFields(Place place, Source source) {
+    Attributes next = (Attributes) source.value();
     Attributes stored = place.storedFields();
     Attributes known = place.knownFields();
     boolean mayHaveAliases = !place.unwrittenNames().isEmpty();
@@ -102,12 +122,10 @@ final class UnknownFields {
     Set<String> names = new TreeSet<>(known.toMap().keySet());
     names.addAll(next.toMap().keySet());
     for (String name : names) {
-      Value value = next.get(name);
-      boolean changed = !Objects.equals(known.get(name), value);
-      if (mayHaveAliases
-          && !changed
-          && stored.get(name) == null
-          && (!writesEveryField || !aliases.of(place, name, null).isEmpty())) {
+      Source value = source.fields().get(name);
+      boolean changed =
+          value == null || !value.value().equals(known.get(name)) || given.holdsMoved(value);
+      if (mayHaveAliases && !changed && stored.get(name) == null && staysOut(place, name)) {
         continue;
       }
       Moves.Position position = new Moves.Position(place.path(), name, false);
@@ -119,10 +137,7 @@ final class UnknownFields {
                 : place.field(storedName, name);
         if (value != null) {
           merged.put(
-              storedName,
-              field == null
-                  ? add(value, place.rules().field(next, name), position)
-                  : merge(field, value, position));
+              storedName, field == null ? add(value, position) : replace(field, value, position));
           continue;
         }
         if (field != null) {
@@ -136,6 +151,19 @@ final class UnknownFields {
       }
     }
     return Attributes.of(merged);
+  }
+
+  /**
+   * Returns whether an unchanged field that the item lacks is left out beside unknown ones. It may
+   * be another name for one of them, which even an empty value would then contradict.
+   */
+  private boolean staysOut(Place place, String name) {
+    if (writesEveryField) {
+      return !aliases.of(place, name, null).isEmpty();
+    }
+    Value value = place.knownFields().get(name);
+    return EMPTY.stream().anyMatch(empty -> ValueOrder.same(empty, value))
+        || aliases.mayHave(place, name);
   }
 
   /** Returns the names that a changed field is written under: those that it is stored by. */
@@ -166,118 +194,137 @@ final class UnknownFields {
     return names;
   }
 
-  private Value mergeElements(Place list, Value nextList) {
-    List<Value> known = ValueOrder.elements(list.known());
-    List<Value> next = ValueOrder.elements(nextList);
-    FieldRules rules = list.rules().element();
-    UnaryOperator<Value> key = Identity.keys(known, next, rules);
+  private Value mergeElements(Place list, Source nextList) {
+    // Elements that are given objects need no matching.
+    Set<Source> returned = new HashSet<>();
+    nextList.elements().stream().map(given::originOf).forEach(returned::add);
+    List<Source> known =
+        list.source().elements().stream().filter(each -> !returned.contains(each)).toList();
+    List<Source> fresh =
+        nextList.elements().stream().filter(each -> given.originOf(each) == null).toList();
+    Function<Source, Value> key = Identity.keys(known, fresh);
     StoredElements stored = StoredElements.of(list);
-    ElementMatching matching = ElementMatching.of(stored.read(), known, next, key);
+    List<Place> open =
+        stored.read().stream().filter(each -> !returned.contains(each.source())).toList();
+    ElementMatching matching = ElementMatching.of(open, known, fresh, key, aliases);
     Moves.Position position = new Moves.Position(list.path(), null, false);
 
     // These have nothing unknown to pass on, only the names that their fields are stored by.
     Deque<Place> replaceable = new ArrayDeque<>();
     for (Place element : matching.removed()) {
-      boolean identified = !key.apply(element.known()).equals(element.known());
+      boolean identified = !key.apply(element.source()).equals(element.known());
       if (!remove(element, position, identified) && element.isMap()) {
         replaceable.add(element);
       }
     }
     List<Value> merged = new ArrayList<>();
-    for (int i = 0; i < next.size(); i++) {
-      Value element = next.get(i);
-      List<Place> origins = matching.origins().get(i);
+    Iterator<List<Place>> matches = matching.origins().iterator();
+    for (Source element : nextList.elements()) {
+      Source same = given.originOf(element);
+      if (same != null && !list.source().equals(same.parent())) {
+        overwrites.add(element.value());
+      }
+      List<Place> origins = same == null ? matches.next() : given.placesOf(element);
       origins.forEach(origin -> merged.add(merge(origin, element, position)));
       if (origins.isEmpty()) {
-        merged.add(addElement(element, rules, position, replaceable));
+        merged.add(addElement(element, position, replaceable));
       }
     }
     merged.addAll(stored.unread());
-    return Place.collectionLike(nextList, merged);
+    return Place.collectionLike(nextList.value(), merged);
   }
 
-  private Value addElement(
-      Value element, FieldRules rules, Moves.Position position, Deque<Place> replaceable) {
-    Place origin = origin(element, rules, position);
-    if (origin != null) {
-      return merge(origin, element, position);
-    }
-    if (followsMoves) {
-      moves.add(position.container(), element);
-    }
-    Value added = addParts(element, rules, position);
-    return added.equals(element) && !replaceable.isEmpty()
+  private Value addElement(Source element, Moves.Position position, Deque<Place> replaceable) {
+    Value added = addNew(element, position);
+    return added.equals(element.value())
+            && !replaceable.isEmpty()
+            && !Identity.differs(replaceable.element().source(), element)
         ? merge(replaceable.remove(), element, position)
         : added;
   }
 
   /** Returns a value that is new in its place, with the unknown fields of whatever moved there. */
-  private Value add(Value value, FieldRules rules, Moves.Position position) {
-    Place origin = origin(value, rules, position);
-    return origin == null ? addParts(value, rules, position) : merge(origin, value, position);
+  private Value add(Source value, Moves.Position position) {
+    List<Place> origins = given.placesOf(value);
+    if (origins.isEmpty()) {
+      return addNew(value, position);
+    }
+    aliases.checkAlike(origins);
+    if (!position.nested()) {
+      overwrites.add(value.value());
+    }
+    return merge(origins.get(0), value, position);
   }
 
-  private @Nullable Place origin(Value value, FieldRules rules, Moves.Position position) {
-    if (!followsMoves) {
-      return null;
+  /** Like {@link #add}, for a value that only its content can show to have moved. */
+  private Value addNew(Source value, Moves.Position position) {
+    if (!(value.value() instanceof Attributes) && !(value.value() instanceof Value.ListOf)) {
+      return value.value();
     }
     if (!position.nested()) {
-      overwrites.add(value);
+      overwrites.add(value.value());
     }
-    return moves.origin(value, rules, position);
+    if (followsMoves) {
+      Place origin = moves.origin(value, position);
+      if (origin != null) {
+        return merge(origin, value, position);
+      }
+      moves.add(value, position);
+    }
+    if (value.value() instanceof Value.ListOf) {
+      Moves.Position inside = ofElements(position);
+      return new Value.ListOf(value.elements().stream().map(part -> add(part, inside)).toList());
+    }
+    Attributes.Builder parts = Attributes.builder(value.fields().size());
+    value
+        .fields()
+        .forEach(
+            (name, part) ->
+                parts.put(name, add(part, new Moves.Position(position.container(), name, true))));
+    return parts.build();
   }
 
-  private Value addParts(Value value, FieldRules rules, Moves.Position position) {
-    if (followsMoves && value instanceof Attributes fields) {
-      Attributes.Builder parts = Attributes.builder(fields.size());
-      fields.forEach(
-          (name, part) ->
-              parts.put(
-                  name,
-                  add(
-                      part,
-                      rules.field(fields, name),
-                      new Moves.Position(position.container(), name, true))));
-      return parts.build();
-    }
-    if (followsMoves && value instanceof Value.ListOf list) {
-      Moves.Position inside = new Moves.Position(position.container(), null, true);
-      return new Value.ListOf(
-          list.values().stream().map(part -> add(part, rules.element(), inside)).toList());
-    }
-    return value;
+  /** A list inside a list has no identity, so its elements count as those of the outer one. */
+  private static Moves.Position ofElements(Moves.Position list) {
+    return list.key() == null ? list : new Moves.Position(list.container(), null, true);
   }
 
   private void remove(Place place, Moves.Position position) {
-    remove(place, position, Identity.of(place.known(), place.rules()) != null);
+    remove(place, position, Identity.of(place.source()) != null);
   }
 
-  /** Notes a value that left its place, and its parts. Returns whether it has unknown fields. */
+  /** Notes a value that left its place, and its parts. Returns whether it has more to pass on. */
   private boolean remove(Place place, Moves.Position position, boolean identified) {
+    if (given.wasReturned(place)) {
+      return true;
+    }
     if (!place.isMap() && !place.isCollection()) {
       return false;
     }
     if (!position.nested()) {
       overwrites.remove(place);
+      if (place.source().isElement()) {
+        given.checkRemoval(place);
+      }
     }
-    if (!aliases.hasUnknown(place)) {
+    boolean innerList = place.isCollection() && position.key() == null;
+    boolean hasUnknown = aliases.hasUnknown(place);
+    if (!hasUnknown) {
       moves.removePlain(place);
-      return false;
+    } else if (!innerList || !StoredElements.of(place).unread().isEmpty()) {
+      moves.remove(place, position, identified);
     }
-    moves.remove(place, position, identified);
-    if (place.isMap()) {
+    if (hasUnknown && place.isMap()) {
       aliases
           .storedNames(place)
           .forEach(
               (storedName, name) ->
                   remove(
                       place.field(storedName, name), new Moves.Position(place.path(), name, true)));
-    } else {
-      StoredElements.of(place)
-          .read()
-          .forEach(element -> remove(element, new Moves.Position(place.path(), null, true)));
+    } else if (hasUnknown || innerList) {
+      aliases.parts(place).forEach(element -> remove(element, ofElements(position)));
     }
-    return true;
+    return hasUnknown;
   }
 
   /** A result that was computed from a rounded number would lose the digits for good. */

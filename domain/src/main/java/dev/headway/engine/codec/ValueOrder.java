@@ -5,6 +5,7 @@ import dev.headway.state.Value;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A total order of values, in which numbers that differ only in scale are the same. */
@@ -46,6 +47,11 @@ public final class ValueOrder {
       return list.values();
     }
     return value instanceof Value.SetOf set ? List.copyOf(set.values()) : List.of();
+  }
+
+  /** Returns the names of a map's fields; any other value has none. */
+  static Set<String> names(Value value) {
+    return value instanceof Attributes fields ? fields.toMap().keySet() : Set.of();
   }
 
   /** Returns the value with every list sorted, for a comparison in which any may be a set. */
