@@ -149,7 +149,7 @@ public final class EnhancedCodec<T> implements Codec<T> {
   private static <T> Set<String> initialised(TableSchema<T> schema) {
     try {
       return Set.copyOf(schema.itemToMap(toBean(schema, Map.of()), true).keySet());
-    } catch (RuntimeException needsValues) {
+    } catch (Exception | AssertionError needsValues) {
       return Set.of();
     }
   }

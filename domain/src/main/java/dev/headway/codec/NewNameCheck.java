@@ -49,7 +49,7 @@ final class NewNameCheck {
   private static <T> boolean readsAlike(Codec<T> codec, Attributes one, Attributes other) {
     try {
       return codec.encode(codec.decode(one)).equals(codec.encode(codec.decode(other)));
-    } catch (Exception rejected) {
+    } catch (Throwable rejected) {
       return false;
     }
   }

@@ -3,10 +3,10 @@ package dev.headway.state;
 /**
  * Turns a user's type into attributes and back. Java records need none of their own.
  *
- * <p>A codec is called from many threads. It may throw any unchecked exception, which reaches the
- * caller as a typed error that names the record. Stored attributes that it neither reads nor writes
- * are kept as they are. To find out which those are, the library may decode variations of a stored
- * state, so decoding must have no side effects.
+ * <p>A codec is called from many threads. It may throw any exception, even a checked one, which
+ * reaches the caller as a typed error that names the record. Stored attributes that it neither
+ * reads nor writes are kept as they are. To find out which those are, the library may decode
+ * variations of a stored state, so decoding must have no side effects.
  *
  * @param <T> the user's type
  */

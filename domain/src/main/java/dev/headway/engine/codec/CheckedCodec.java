@@ -57,7 +57,7 @@ public final class CheckedCodec<T> {
   public T decode(Object subject, Attributes stored) {
     try {
       return Objects.requireNonNull(codec.decode(codec.upgrade(stored)), "the codec returned null");
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       throw unreadable(subject, e);
     }
   }
@@ -76,7 +76,7 @@ public final class CheckedCodec<T> {
       Source source = Source.of(known, codec.rules(), value);
       return new Opened<>(
           value, RetiredByClass.remove(Place.root(kept, source, codec)), known, source);
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       throw unreadable(subject, e);
     }
   }
@@ -95,7 +95,7 @@ public final class CheckedCodec<T> {
     Attributes upgraded;
     try {
       upgraded = codec.upgrade(stored);
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       throw unreadable(subject, e);
     }
     Opened<T> state;
@@ -125,7 +125,7 @@ public final class CheckedCodec<T> {
                 .without(reserved);
       }
       return checked(attributes);
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       throw unstorable(subject, e);
     }
   }
@@ -141,7 +141,7 @@ public final class CheckedCodec<T> {
     try {
       Place target = Place.root(restored, place(then).source(), codec);
       return checked(LaterFields.add(target, place(now)).without(reserved));
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       throw unstorable(subject, e);
     }
   }
@@ -164,9 +164,9 @@ public final class CheckedCodec<T> {
         Objects.requireNonNull(codec.decode(attributes), "it decodes to null"), attributes);
   }
 
-  private static InvalidInputException unstorable(Object subject, RuntimeException cause) {
+  private static InvalidInputException unstorable(Object subject, Throwable cause) {
     return new InvalidInputException(
-        subject + ": the value cannot be stored: " + cause.getMessage(), cause);
+        subject + ": the value cannot be stored: " + describe(cause), cause);
   }
 
   private void checkNames(Attributes attributes) {
@@ -198,9 +198,18 @@ public final class CheckedCodec<T> {
     }
   }
 
-  private static UnreadableStateException unreadable(Object subject, RuntimeException cause) {
+  private static UnreadableStateException unreadable(Object subject, Throwable cause) {
+    if (cause instanceof LinkageError missingClass) {
+      // The deployment is at fault, and not the stored state.
+      throw missingClass;
+    }
     return new UnreadableStateException(
-        subject + ": the stored state cannot be read: " + cause.getMessage(), cause);
+        subject + ": the stored state cannot be read: " + describe(cause), cause);
+  }
+
+  private static String describe(Throwable cause) {
+    String message = cause.getMessage();
+    return cause instanceof RuntimeException && message != null ? message : cause.toString();
   }
 
   /** Encodes something small that is stored beside a state, such as a refusal. */

@@ -29,7 +29,7 @@ record Place(String path, Value stored, Source source, Function<Value, @Nullable
   static <T> @Nullable Attributes readBack(Codec<T> codec, Attributes state) {
     try {
       return codec.encode(codec.decode(state));
-    } catch (RuntimeException rejected) {
+    } catch (Throwable rejected) {
       return null;
     }
   }
