@@ -1,6 +1,7 @@
 package dev.headway.dynamodb;
 
 import dev.headway.state.Attributes;
+import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -59,6 +60,24 @@ final class BeanValues {
     }
     Value converted = named(path, () -> Values.fromSdk(value));
     return hasNoScale(value.hasNs() ? content(type) : type) ? converted.normalised() : converted;
+  }
+
+  /** Spends the least that the value takes, without converting it. */
+  static void count(AttributeValue value, SizeBudget budget) {
+    if (value.hasM() || value.hasL()) {
+      budget.spendContainer(value.m().size() + value.l().size());
+      value.m().keySet().forEach(name -> budget.spend(name.length()));
+      value.m().values().forEach(field -> count(field, budget));
+      value.l().forEach(element -> count(element, budget));
+    } else if (value.s() != null) {
+      budget.spend(value.s().length());
+    } else if (value.b() != null) {
+      budget.spend(value.b().asByteArrayUnsafe().length);
+    } else {
+      budget.spend(1 + 2L * value.ns().size());
+      value.ss().forEach(text -> budget.spend(1L + text.length()));
+      value.bs().forEach(bytes -> budget.spend(1L + bytes.asByteArrayUnsafe().length));
+    }
   }
 
   static AttributeValue toSdk(Value value, @Nullable EnhancedType<?> type) {

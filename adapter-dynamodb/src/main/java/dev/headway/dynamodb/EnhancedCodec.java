@@ -3,6 +3,7 @@ package dev.headway.dynamodb;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
 import dev.headway.state.FieldRules;
+import dev.headway.state.SizeBudget;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -63,6 +64,8 @@ public final class EnhancedCodec<T> implements Codec<T> {
   @Override
   public Attributes encode(T bean) {
     Map<String, AttributeValue> item = toItem(bean);
+    SizeBudget budget = new SizeBudget();
+    item.forEach((name, value) -> BeanValues.count(value, budget));
     checkNullsComeBack(item);
     Attributes.Builder state = Attributes.builder(item.size());
     item.forEach(

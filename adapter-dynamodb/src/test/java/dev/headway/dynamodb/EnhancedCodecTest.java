@@ -344,6 +344,15 @@ public class EnhancedCodecTest {
         .isInstanceOf(InvalidInputException.class);
   }
 
+  @Test
+  void aBeanFarOverTheLimitIsRefusedBeforeItIsConverted() {
+    Lean bean = new Lean();
+    bean.setName("x".repeat(1_000_000));
+
+    assertThatThrownBy(() -> EnhancedCodec.of(TableSchema.fromBean(Lean.class)).encode(bean))
+        .hasMessageContaining("the limit is 400000");
+  }
+
   private static Sample sample(Random random) {
     Sample sample = new Sample();
     sample.setDecimal(BigDecimal.valueOf(random.nextInt(100) * 10L, random.nextInt(20) - 5));

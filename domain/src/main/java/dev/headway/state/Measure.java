@@ -4,7 +4,7 @@ import java.util.Collection;
 
 /** Adds up the size and the nesting of a list or a map, as DynamoDB counts them. */
 final class Measure {
-  private static final int CONTAINER_BYTES = 3;
+  static final int CONTAINER_BYTES = 3;
 
   private long bytes = CONTAINER_BYTES;
   private long footprint = 96;

@@ -4,6 +4,7 @@ import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.UnreadableStateException;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
+import dev.headway.state.SizeBudget;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the user's type
  */
 public final class CheckedCodec<T> {
-  /** DynamoDB's 409,600 bytes, less room for the keys and the library's own attributes. */
-  public static final int MAX_STATE_BYTES = 400_000;
+  /** The most that a state may take. */
+  public static final int MAX_STATE_BYTES = SizeBudget.MAX_STATE_BYTES;
 
   /** Setting this many attributes and removing as many fits an update expression's 4,096 bytes. */
   public static final int MAX_FIELDS = 250;
@@ -118,6 +119,8 @@ public final class CheckedCodec<T> {
   public Encoded<T> encode(Object subject, @Nullable T value, @Nullable Opened<T> before) {
     try {
       Attributes attributes = codec.encode(Objects.requireNonNull(value, "it is null"));
+      // An application's own codec may have kept no budget.
+      new SizeBudget().spend(attributes.bytes());
       checkNames(attributes);
       if (before != null && !before.stored().equals(before.known())) {
         attributes =

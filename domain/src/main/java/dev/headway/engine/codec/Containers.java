@@ -2,6 +2,7 @@ package dev.headway.engine.codec;
 
 import dev.headway.state.Attributes;
 import dev.headway.state.FieldRules;
+import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -24,8 +25,8 @@ final class Containers {
 
   record OptionalShape(Shape content) implements Shape {
     @Override
-    public Value encode(Object value, int depth) {
-      return content.encodeNullable(((Optional<?>) value).orElse(null), depth);
+    public Value encode(Object value, int depth, SizeBudget budget) {
+      return content.encodeNullable(((Optional<?>) value).orElse(null), depth, budget);
     }
 
     @Override
@@ -67,12 +68,14 @@ final class Containers {
   /** A list; or a set, which is stored as a sorted list where DynamoDB has no set for it. */
   record CollectionShape(Shape element, boolean set) implements Shape {
     @Override
-    public Value encode(Object value, int depth) {
-      List<Value> values = new ArrayList<>(((Collection<?>) value).size());
+    public Value encode(Object value, int depth, SizeBudget budget) {
+      int size = ((Collection<?>) value).size();
+      budget.spendContainer(size);
+      List<Value> values = new ArrayList<>(size);
       int inside = Shape.deeper(depth);
       for (Object item : (Collection<?>) value) {
         try {
-          values.add(element.encodeNullable(item, inside));
+          values.add(element.encodeNullable(item, inside, budget));
         } catch (RuntimeException e) {
           throw FieldException.at("[" + values.size() + "]", e);
         }
@@ -126,14 +129,16 @@ final class Containers {
   /** A map whose keys are stored as strings or numbers, and so can be attribute names. */
   record MapShape(Scalars.Scalar<?, ?> key, Shape content) implements Shape {
     @Override
-    public Value encode(Object value, int depth) {
+    public Value encode(Object value, int depth, SizeBudget budget) {
       Map<?, ?> map = (Map<?, ?>) value;
+      budget.spendContainer(map.size());
       Attributes.Builder builder = Attributes.builder(map.size());
       int inside = Shape.deeper(depth);
       for (Map.Entry<?, ?> entry : map.entrySet()) {
         String name = name(entry.getKey());
+        budget.spend(name.length());
         try {
-          builder.put(name, content.encodeNullable(entry.getValue(), inside));
+          builder.put(name, content.encodeNullable(entry.getValue(), inside, budget));
         } catch (RuntimeException e) {
           throw FieldException.at(name, e);
         }
@@ -185,7 +190,7 @@ final class Containers {
       if (mapKey == null) {
         throw new IllegalArgumentException("a map's key is null");
       }
-      Value stored = key.encode(mapKey, 0);
+      Value stored = key.encode(mapKey);
       if (stored instanceof Value.Num number) {
         // Only an exponent can express a negative scale.
         return number.value().scale() < 0

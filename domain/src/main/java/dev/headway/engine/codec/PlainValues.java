@@ -1,6 +1,7 @@
 package dev.headway.engine.codec;
 
 import dev.headway.state.Attributes;
+import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ public final class PlainValues {
    * @param source what the map was made from, which shows the lists that stand for sets
    */
   public static Attributes fromMap(Map<?, ?> map, @Nullable Object source) {
-    return fields(map, source, 1);
+    return fields(map, source, 1, new SizeBudget());
   }
 
   /** Returns the plain form, in which numbers are {@link BigDecimal}s and sets are lists. */
@@ -33,15 +34,19 @@ public final class PlainValues {
     return map;
   }
 
-  private static Attributes fields(Map<?, ?> map, @Nullable Object source, int depth) {
+  private static Attributes fields(
+      Map<?, ?> map, @Nullable Object source, int depth, SizeBudget budget) {
+    budget.spendContainer(map.size());
     Attributes.Builder attributes = Attributes.builder(map.size());
     Function<String, @Nullable Object> sources = SourceObjects.partsOf(source);
     map.forEach(
         (key, field) -> {
           String name = String.valueOf(key);
+          budget.spend(name.length());
           boolean container = field instanceof Map || field instanceof Collection;
           try {
-            attributes.put(name, value(field, container ? sources.apply(name) : null, depth + 1));
+            attributes.put(
+                name, value(field, container ? sources.apply(name) : null, depth + 1, budget));
           } catch (RuntimeException e) {
             throw FieldException.at(name, e);
           }
@@ -49,10 +54,20 @@ public final class PlainValues {
     return attributes.build();
   }
 
-  private static Value value(@Nullable Object plain, @Nullable Object source, int depth) {
+  private static Value value(
+      @Nullable Object plain, @Nullable Object source, int depth, SizeBudget budget) {
     if (plain == null) {
       return Value.Null.INSTANCE;
-    } else if (plain instanceof CharSequence || plain instanceof Character) {
+    } else if (depth <= Value.MAX_DEPTH && plain instanceof Collection<?> list) {
+      return elements(list, source, depth, budget);
+    } else if (depth <= Value.MAX_DEPTH && plain instanceof Map<?, ?> map) {
+      return fields(map, source, depth, budget);
+    }
+    return Scalars.counted(plain, budget, () -> scalar(plain));
+  }
+
+  private static Value scalar(Object plain) {
+    if (plain instanceof CharSequence || plain instanceof Character) {
       return new Value.Text(plain.toString());
     } else if (plain instanceof Number number) {
       return new Value.Num(number instanceof BigDecimal exact ? exact : Scalars.finite(number));
@@ -60,10 +75,6 @@ public final class PlainValues {
       return new Value.Bool(bool);
     } else if (plain instanceof byte[] bytes) {
       return new Value.Bytes(bytes);
-    } else if (depth <= Value.MAX_DEPTH && plain instanceof Collection<?> list) {
-      return elements(list, source, depth);
-    } else if (depth <= Value.MAX_DEPTH && plain instanceof Map<?, ?> map) {
-      return fields(map, source, depth);
     }
     throw new IllegalArgumentException(
         "a "
@@ -73,14 +84,16 @@ public final class PlainValues {
             + " levels deep");
   }
 
-  private static Value elements(Collection<?> plain, @Nullable Object source, int depth) {
+  private static Value elements(
+      Collection<?> plain, @Nullable Object source, int depth, SizeBudget budget) {
+    budget.spendContainer(plain.size());
     Collection<?> original =
         source instanceof Collection<?> same && same.size() == plain.size() ? same : plain;
     Iterator<?> sources = original.iterator();
     List<Value> values = new ArrayList<>(plain.size());
     for (Object element : plain) {
       try {
-        values.add(value(element, sources.next(), depth + 1));
+        values.add(value(element, sources.next(), depth + 1, budget));
       } catch (RuntimeException e) {
         throw FieldException.at("[" + values.size() + "]", e);
       }

@@ -4,6 +4,7 @@ import dev.headway.errors.InvalidInputException;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
 import dev.headway.state.FieldRules;
+import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 
 /**
@@ -47,7 +48,7 @@ public final class RecordCodec<T> implements Codec<T> {
 
   @Override
   public Attributes encode(T value) {
-    Value encoded = shape.encode(value, 0);
+    Value encoded = shape.encode(value, 0, new SizeBudget());
     return lone ? Attributes.builder(1).put(LONE_VALUE, encoded).build() : (Attributes) encoded;
   }
 

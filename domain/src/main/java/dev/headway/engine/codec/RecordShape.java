@@ -4,6 +4,7 @@ import dev.headway.state.Attributes;
 import dev.headway.state.FieldRules;
 import dev.headway.state.Id;
 import dev.headway.state.Retired;
+import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InaccessibleObjectException;
@@ -74,13 +75,15 @@ final class RecordShape implements Shape {
   }
 
   @Override
-  public Attributes encode(Object record, int depth) {
+  public Attributes encode(Object record, int depth, SizeBudget budget) {
+    budget.spendContainer(0);
     Attributes.Builder builder = Attributes.builder(fields.size());
     int inside = Shape.deeper(depth);
     for (Field field : fields) {
       try {
-        Value value = field.shape.encodeNullable(field.accessor.invoke(record), inside);
+        Value value = field.shape.encodeNullable(field.accessor.invoke(record), inside, budget);
         if (!(value instanceof Value.Null && field.shape.omitsNull())) {
+          budget.spend(1L + field.name.length());
           builder.put(field.name, value);
         }
       } catch (ReflectiveOperationException e) {

@@ -1,6 +1,7 @@
 package dev.headway.engine.codec;
 
 import dev.headway.port.Timestamps;
+import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The types that are stored as one string, number, boolean or binary value. */
@@ -108,6 +110,18 @@ final class Scalars {
     add(type, Value.Text.class, v -> new Value.Text(v.toString()), t -> parse.apply(t.value()));
   }
 
+  /** Converts a scalar within the budget. Strings and bytes are counted before they are copied. */
+  static Value counted(Object scalar, SizeBudget budget, Supplier<Value> conversion) {
+    long length =
+        scalar instanceof CharSequence text
+            ? text.length()
+            : scalar instanceof byte[] bytes ? bytes.length : 0;
+    budget.spend(length);
+    Value value = conversion.get();
+    budget.spend(value.bytes() - length);
+    return value;
+  }
+
   /** Returns the digits of a number whose type has no scale, so that none is stored. */
   static BigDecimal finite(Number number) {
     if (!Double.isFinite(number.doubleValue())) {
@@ -140,7 +154,11 @@ final class Scalars {
     }
 
     @Override
-    public Value encode(Object value, int depth) {
+    public Value encode(Object value, int depth, SizeBudget budget) {
+      return counted(value, budget, () -> encode(value));
+    }
+
+    Value encode(Object value) {
       return write.apply(type.cast(value));
     }
 

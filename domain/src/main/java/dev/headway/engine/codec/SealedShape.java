@@ -2,6 +2,7 @@ package dev.headway.engine.codec;
 
 import dev.headway.state.Attributes;
 import dev.headway.state.FieldRules;
+import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.util.HashMap;
 import java.util.List;
@@ -42,9 +43,9 @@ final class SealedShape implements Shape {
   }
 
   @Override
-  public Attributes encode(Object value, int depth) {
+  public Attributes encode(Object value, int depth, SizeBudget budget) {
     String name = value.getClass().getSimpleName();
-    Attributes fields = (Attributes) member(name).encode(value, depth);
+    Attributes fields = (Attributes) member(name).encode(value, depth, budget);
     Attributes.Builder builder = Attributes.builder(fields.size() + 1);
     builder.put(DISCRIMINATOR, new Value.Text(name));
     fields.forEach(builder::put);

@@ -1,13 +1,14 @@
 package dev.headway.engine.codec;
 
 import dev.headway.state.FieldRules;
+import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import org.jspecify.annotations.Nullable;
 
 /** How one Java type is stored. Failures are {@link IllegalArgumentException}s. */
 interface Shape extends FieldRules {
   /** Encodes a value that lies inside {@code depth} lists and maps. */
-  Value encode(Object value, int depth);
+  Value encode(Object value, int depth, SizeBudget budget);
 
   Object decode(Value value);
 
@@ -26,8 +27,8 @@ interface Shape extends FieldRules {
     return true;
   }
 
-  default Value encodeNullable(@Nullable Object value, int depth) {
-    return value == null ? Value.Null.INSTANCE : encode(value, depth);
+  default Value encodeNullable(@Nullable Object value, int depth, SizeBudget budget) {
+    return value == null ? Value.Null.INSTANCE : encode(value, depth, budget);
   }
 
   default @Nullable Object decodeNullable(Value value) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
+import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.math.BigDecimal;
 import java.time.DayOfWeek;
@@ -271,7 +272,7 @@ class RecordCodecTest {
     assertThat(codec.decode(codec.encode(value))).isEqualTo(value);
     // A codec's shape is cached for its class, so this finds it anew.
     Shape shape = Shapes.of(value.getClass());
-    assertThat(shape.decode(shape.encode(value, 0))).isEqualTo(value);
+    assertThat(shape.decode(shape.encode(value, 0, new SizeBudget()))).isEqualTo(value);
   }
 
   @Test
