@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * An immutable value of one of DynamoDB's types. A map is {@link Attributes}.
  *
  * <p>Constructors throw {@link IllegalArgumentException} for what DynamoDB cannot hold.
+ *
+ * <p>The types that a set can hold are {@link Comparable}, which keeps a {@link java.util.HashSet}
+ * fast when many of them have one hash code.
  */
 public sealed interface Value
     permits Value.Text,
@@ -53,7 +56,7 @@ public sealed interface Value
   }
 
   /** A string. */
-  final class Text implements Value {
+  final class Text implements Value, Comparable<Text> {
     private final String value;
     private final long bytes;
 
@@ -71,6 +74,11 @@ public sealed interface Value
     @Override
     public long bytes() {
       return bytes;
+    }
+
+    @Override
+    public int compareTo(Text other) {
+      return value.compareTo(other.value);
     }
 
     @Override
@@ -95,7 +103,7 @@ public sealed interface Value
    * @param value at most 38 significant digits, of a magnitude from 1E-130 to under 1E+126, with a
    *     scale from -125 to 999
    */
-  record Num(BigDecimal value) implements Value {
+  record Num(BigDecimal value) implements Value, Comparable<Num> {
     /** Checks the number. It is never rounded. */
     public Num {
       Numbers.check(value);
@@ -104,6 +112,13 @@ public sealed interface Value
     /** Returns the number for {@code value}. */
     public static Num of(long value) {
       return new Num(BigDecimal.valueOf(value));
+    }
+
+    /** Orders by size, and then by scale. */
+    @Override
+    public int compareTo(Num other) {
+      int order = value.compareTo(other.value);
+      return order != 0 ? order : Integer.compare(value.scale(), other.value.scale());
     }
 
     @Override
@@ -123,7 +138,7 @@ public sealed interface Value
   }
 
   /** Binary data. */
-  final class Bytes implements Value {
+  final class Bytes implements Value, Comparable<Bytes> {
     private final byte[] value;
 
     /** Copies {@code value}. */
@@ -139,6 +154,11 @@ public sealed interface Value
     @Override
     public long bytes() {
       return value.length;
+    }
+
+    @Override
+    public int compareTo(Bytes other) {
+      return Arrays.compare(value, other.value);
     }
 
     @Override
@@ -276,11 +296,11 @@ public sealed interface Value
 
     private static int compare(Value left, Value right) {
       if (left instanceof Text text) {
-        return text.value.compareTo(((Text) right).value);
+        return text.compareTo((Text) right);
       }
       return left instanceof Num number
           ? number.value.compareTo(((Num) right).value)
-          : Arrays.compare(((Bytes) left).value, ((Bytes) right).value);
+          : ((Bytes) left).compareTo((Bytes) right);
     }
 
     @Override
