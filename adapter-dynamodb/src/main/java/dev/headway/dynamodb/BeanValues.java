@@ -1,9 +1,11 @@
 package dev.headway.dynamodb;
 
 import dev.headway.state.Attributes;
+import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +62,24 @@ final class BeanValues {
     return hasNoScale(value.hasNs() ? content(type) : type) ? converted.normalised() : converted;
   }
 
+  /** Spends the least that the value takes, without converting it. */
+  static void count(AttributeValue value, SizeBudget budget) {
+    if (value.hasM() || value.hasL()) {
+      budget.spendContainer(value.m().size() + value.l().size());
+      value.m().keySet().forEach(name -> budget.spend(name.length()));
+      value.m().values().forEach(field -> count(field, budget));
+      value.l().forEach(element -> count(element, budget));
+    } else if (value.s() != null) {
+      budget.spend(value.s().length());
+    } else if (value.b() != null) {
+      budget.spend(value.b().asByteArrayUnsafe().length);
+    } else {
+      budget.spend(1 + 2L * value.ns().size());
+      value.ss().forEach(text -> budget.spend(1L + text.length()));
+      value.bs().forEach(bytes -> budget.spend(1L + bytes.asByteArrayUnsafe().length));
+    }
+  }
+
   static AttributeValue toSdk(Value value, @Nullable EnhancedType<?> type) {
     if (value instanceof Attributes map) {
       Map<String, AttributeValue> fields = new HashMap<>();
@@ -76,6 +96,20 @@ final class BeanValues {
     return value instanceof Value.Num number
         ? AttributeValue.fromN(digits(number, type))
         : Values.toSdk(value);
+  }
+
+  /** Returns false if a value of that type is known to have nothing at the path. */
+  static boolean mayHold(@Nullable EnhancedType<?> type, List<String> path) {
+    if (type == null || path.isEmpty()) {
+      return true;
+    }
+    if (Collection.class.isAssignableFrom(type.rawClass())) {
+      return mayHold(content(type), path);
+    }
+    String name = path.get(0);
+    return name.equals("*")
+        || (type.tableSchema().map(bean -> bean.attributeNames().contains(name)).orElse(true)
+            && mayHold(inside(type, name), path.subList(1, path.size())));
   }
 
   /** Runs a conversion, and names the field if it fails. */

@@ -2,8 +2,11 @@ package dev.headway.dynamodb;
 
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
+import dev.headway.state.FieldRules;
+import dev.headway.state.SizeBudget;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +64,8 @@ public final class EnhancedCodec<T> implements Codec<T> {
   @Override
   public Attributes encode(T bean) {
     Map<String, AttributeValue> item = toItem(bean);
+    SizeBudget budget = new SizeBudget();
+    item.forEach((name, value) -> BeanValues.count(value, budget));
     checkNullsComeBack(item);
     Attributes.Builder state = Attributes.builder(item.size());
     item.forEach(
@@ -90,6 +95,21 @@ public final class EnhancedCodec<T> implements Codec<T> {
     return Codec.super
         .upgrade(stored)
         .without(name -> aliased.contains(name) && stored.get(ALIAS + name) != null);
+  }
+
+  @Override
+  public FieldRules rules() {
+    return new FieldRules() {
+      @Override
+      public boolean mayWrite(List<String> path) {
+        if (path.isEmpty() || path.get(0).equals("*")) {
+          return true;
+        }
+        String name = nameInBean(path.get(0));
+        return types.containsKey(name)
+            && BeanValues.mayHold(types.get(name), path.subList(1, path.size()));
+      }
+    };
   }
 
   private String nameInBean(String storedName) {
@@ -132,7 +152,7 @@ public final class EnhancedCodec<T> implements Codec<T> {
   private static <T> Set<String> initialised(TableSchema<T> schema) {
     try {
       return Set.copyOf(schema.itemToMap(toBean(schema, Map.of()), true).keySet());
-    } catch (RuntimeException needsValues) {
+    } catch (Exception | AssertionError needsValues) {
       return Set.of();
     }
   }

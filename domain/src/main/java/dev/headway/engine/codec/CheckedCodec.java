@@ -4,6 +4,7 @@ import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.UnreadableStateException;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
+import dev.headway.state.SizeBudget;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the user's type
  */
 public final class CheckedCodec<T> {
-  /** DynamoDB's 409,600 bytes, less room for the keys and the library's own attributes. */
-  public static final int MAX_STATE_BYTES = 400_000;
+  /** The most that a state may take. */
+  public static final int MAX_STATE_BYTES = SizeBudget.MAX_STATE_BYTES;
 
   /** Setting this many attributes and removing as many fits an update expression's 4,096 bytes. */
   public static final int MAX_FIELDS = 250;
@@ -39,16 +40,17 @@ public final class CheckedCodec<T> {
    * @param value for the user's function, which may even mutate it
    * @param stored what is stored, in the codec's schema and less retired fields
    * @param known what the codec writes for {@code value}
+   * @param source the objects in {@code value}; null if all that is stored is known
    * @param <T> the user's type
    */
-  public record Opened<T>(T value, Attributes stored, Attributes known) {}
+  public record Opened<T>(T value, Attributes stored, Attributes known, @Nullable Source source) {}
 
   private final Codec<T> codec;
   private final Predicate<String> reserved;
 
   /** Wraps {@code codec} for a store that keeps the {@code reserved} names to itself. */
   public CheckedCodec(Codec<T> codec, Predicate<String> reserved) {
-    this.codec = Objects.requireNonNull(codec, "codec");
+    this.codec = new BothNamesCodec<>(Objects.requireNonNull(codec, "codec"));
     this.reserved = reserved;
   }
 
@@ -56,7 +58,7 @@ public final class CheckedCodec<T> {
   public T decode(Object subject, Attributes stored) {
     try {
       return Objects.requireNonNull(codec.decode(codec.upgrade(stored)), "the codec returned null");
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       throw unreadable(subject, e);
     }
   }
@@ -67,11 +69,15 @@ public final class CheckedCodec<T> {
       Attributes upgraded = codec.upgrade(stored);
       T value = Objects.requireNonNull(codec.decode(upgraded), "the codec returned null");
       Attributes known = codec.encode(value);
+      Attributes kept =
+          upgraded.equals(known) ? known : DeclaredFields.withoutRetired(upgraded, codec.rules());
+      if (kept.equals(known)) {
+        return new Opened<>(value, known, known, null);
+      }
+      Source source = Source.of(known, codec.rules(), value);
       return new Opened<>(
-          value,
-          upgraded.equals(known) ? known : DeclaredFields.withoutRetired(upgraded, codec.rules()),
-          known);
-    } catch (RuntimeException e) {
+          value, RetiredByClass.remove(Place.root(kept, source, codec)), known, source);
+    } catch (Throwable e) {
       throw unreadable(subject, e);
     }
   }
@@ -90,12 +96,20 @@ public final class CheckedCodec<T> {
     Attributes upgraded;
     try {
       upgraded = codec.upgrade(stored);
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       throw unreadable(subject, e);
     }
-    return DeclaredFields.withoutRetired(upgraded, codec.rules()).equals(upgraded)
-        ? stored
-        : rewrite(subject, open(subject, stored)).attributes();
+    Opened<T> state;
+    try {
+      state = open(subject, stored);
+    } catch (UnreadableStateException e) {
+      // A state that the codec cannot write again can still be deleted and restored as it is.
+      if (DeclaredFields.withoutRetired(upgraded, codec.rules()).equals(upgraded)) {
+        return stored;
+      }
+      throw e;
+    }
+    return state.stored().equals(upgraded) ? stored : rewrite(subject, state).attributes();
   }
 
   /**
@@ -105,12 +119,16 @@ public final class CheckedCodec<T> {
   public Encoded<T> encode(Object subject, @Nullable T value, @Nullable Opened<T> before) {
     try {
       Attributes attributes = codec.encode(Objects.requireNonNull(value, "it is null"));
+      // An application's own codec may have kept no budget.
+      new SizeBudget().spend(attributes.bytes());
       checkNames(attributes);
       if (before != null && !before.stored().equals(before.known())) {
-        attributes = UnknownFields.keep(place(before), attributes).without(reserved);
+        attributes =
+            UnknownFields.keep(place(before), Source.of(attributes, codec.rules(), value))
+                .without(reserved);
       }
       return checked(attributes);
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       throw unstorable(subject, e);
     }
   }
@@ -124,9 +142,9 @@ public final class CheckedCodec<T> {
     Opened<T> now = open(subject, current);
     Attributes restored = rewrite(subject, then).attributes();
     try {
-      Place target = Place.root(restored, then.known(), codec);
+      Place target = Place.root(restored, place(then).source(), codec);
       return checked(LaterFields.add(target, place(now)).without(reserved));
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       throw unstorable(subject, e);
     }
   }
@@ -136,7 +154,11 @@ public final class CheckedCodec<T> {
   }
 
   private Place place(Opened<T> state) {
-    return Place.root(state.stored(), state.known(), codec);
+    Source source = state.source();
+    return Place.root(
+        state.stored(),
+        source == null ? Source.of(state.known(), codec.rules(), state.value()) : source,
+        codec);
   }
 
   private Encoded<T> checked(Attributes attributes) {
@@ -145,9 +167,9 @@ public final class CheckedCodec<T> {
         Objects.requireNonNull(codec.decode(attributes), "it decodes to null"), attributes);
   }
 
-  private static InvalidInputException unstorable(Object subject, RuntimeException cause) {
+  private static InvalidInputException unstorable(Object subject, Throwable cause) {
     return new InvalidInputException(
-        subject + ": the value cannot be stored: " + cause.getMessage(), cause);
+        subject + ": the value cannot be stored: " + describe(cause), cause);
   }
 
   private void checkNames(Attributes attributes) {
@@ -179,9 +201,18 @@ public final class CheckedCodec<T> {
     }
   }
 
-  private static UnreadableStateException unreadable(Object subject, RuntimeException cause) {
+  private static UnreadableStateException unreadable(Object subject, Throwable cause) {
+    if (cause instanceof LinkageError missingClass) {
+      // The deployment is at fault, and not the stored state.
+      throw missingClass;
+    }
     return new UnreadableStateException(
-        subject + ": the stored state cannot be read: " + cause.getMessage(), cause);
+        subject + ": the stored state cannot be read: " + describe(cause), cause);
+  }
+
+  private static String describe(Throwable cause) {
+    String message = cause.getMessage();
+    return cause instanceof RuntimeException && message != null ? message : cause.toString();
   }
 
   /** Encodes something small that is stored beside a state, such as a refusal. */

@@ -2,8 +2,10 @@ package dev.headway.engine.codec;
 
 import dev.headway.state.Attributes;
 import dev.headway.state.FieldRules;
+import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -41,9 +43,9 @@ final class SealedShape implements Shape {
   }
 
   @Override
-  public Attributes encode(Object value, int depth) {
+  public Attributes encode(Object value, int depth, SizeBudget budget) {
     String name = value.getClass().getSimpleName();
-    Attributes fields = (Attributes) member(name).encode(value, depth);
+    Attributes fields = (Attributes) member(name).encode(value, depth, budget);
     Attributes.Builder builder = Attributes.builder(fields.size() + 1);
     builder.put(DISCRIMINATOR, new Value.Text(name));
     fields.forEach(builder::put);
@@ -72,6 +74,12 @@ final class SealedShape implements Shape {
   @Override
   public Set<String> retired(Attributes value) {
     return rulesOf(value).retired(value);
+  }
+
+  @Override
+  public boolean mayWrite(List<String> path) {
+    return path.equals(List.of(DISCRIMINATOR))
+        || shapes.values().stream().anyMatch(member -> member.mayWrite(path));
   }
 
   private FieldRules rulesOf(Attributes value) {
