@@ -8,6 +8,7 @@ import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.UnreadableStateException;
 import dev.headway.records.Difference;
 import dev.headway.records.Records;
+import dev.headway.records.Ref;
 import dev.headway.state.Codec;
 import dev.headway.state.FormerNames;
 import dev.headway.state.Id;
@@ -59,6 +60,30 @@ abstract class TypeChangeContract extends Fixture {
           .hasMessageContainingAll("T#1", "verified", "@Id");
     }
     assertThat(read(Book.class)).isEqualTo(stored);
+  }
+
+  @Test
+  @NeedsTransactions
+  void unknownFieldsFollowTheirObjectsInATransaction() {
+    create(new Book(List.of(), Set.of(), Map.of("billing", A, "shipping", B)));
+    Ref<OldBook> ref = headway.records("T", OldBook.class).ref("1");
+
+    headway
+        .transactions()
+        .run(
+            List.of(ref),
+            transaction -> {
+              OldPayee shipping = transaction.get(ref).byKey().get("shipping");
+              OldBook again = transaction.get(ref);
+              transaction.set(
+                  ref,
+                  new OldBook(
+                      again.payees(),
+                      again.blocked(),
+                      Map.of("billing", shipping, "shipping", shipping)));
+            });
+
+    assertThat(read(Book.class).byKey()).isEqualTo(Map.of("billing", B, "shipping", B));
   }
 
   @Test

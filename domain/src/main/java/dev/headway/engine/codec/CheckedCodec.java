@@ -202,10 +202,7 @@ public final class CheckedCodec<T> {
   }
 
   private static UnreadableStateException unreadable(Object subject, Throwable cause) {
-    if (cause instanceof LinkageError missingClass) {
-      // The deployment is at fault, and not the stored state.
-      throw missingClass;
-    }
+
     return new UnreadableStateException(
         subject + ": the stored state cannot be read: " + describe(cause), cause);
   }

@@ -2,7 +2,6 @@ package dev.headway.engine.records;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.engine.commit.Draft;
 import dev.headway.engine.commit.Effect;
 import dev.headway.engine.commit.Engine;
@@ -39,6 +38,9 @@ final class OpenTransaction<R> implements Transaction<R> {
   private final List<RecordKey> keys;
   private final WriteOptions options;
   private final List<Effect> effects;
+
+  private final GivenStates given = new GivenStates();
+
   private @Nullable R refusal;
 
   /** The library's own error, if it is what ended the function. */
@@ -112,7 +114,7 @@ final class OpenTransaction<R> implements Transaction<R> {
           RecordRef<T> ref = RecordRef.of(record, engine);
           return newest(ref.indexIn(keys))
               .filter(version -> version.life() == StoredVersion.Life.LIVE)
-              .map(version -> ref.type().codec.decode(ref.key(), version.state()));
+              .map(version -> given.open(ref, version.state()).value());
         });
   }
 
@@ -135,10 +137,10 @@ final class OpenTransaction<R> implements Transaction<R> {
     int index = ref.indexIn(keys);
     Draft draft = drafts.get(index);
     StoredVersion live = draft.live();
-    CheckedCodec<T> codec = ref.type().codec;
     Attributes encoded =
-        codec
-            .encode(ref.key(), state, live == null ? null : codec.open(ref.key(), live.state()))
+        ref.type()
+            .codec
+            .encode(ref.key(), state, live == null ? null : given.origin(ref, state, live.state()))
             .attributes();
     return effects.set(index, ref.type().next(draft, encoded, StoredVersion.Life.LIVE, note));
   }

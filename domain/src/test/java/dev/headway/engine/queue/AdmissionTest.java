@@ -16,8 +16,8 @@ import dev.headway.conversations.Inbox;
 import dev.headway.engine.WalletRig;
 import dev.headway.errors.CallAbortedException;
 import dev.headway.errors.DeadlineExceededException;
-import dev.headway.errors.FunctionFailedException;
 import dev.headway.errors.OverloadedException;
+import dev.headway.errors.UnreadableStateException;
 import dev.headway.events.Event;
 import dev.headway.port.CommitResult;
 import dev.headway.port.HistoryMode;
@@ -208,7 +208,7 @@ class AdmissionTest extends WalletRig {
 
     assertThat(wallets.update("w1", deposit(1)).number()).isEqualTo(2);
     assertThat(failure(failing))
-        .isInstanceOf(FunctionFailedException.class)
+        .isInstanceOf(UnreadableStateException.class)
         .hasMessageContainingAll("WALLET#w1", "no such class");
   }
 
