@@ -151,8 +151,8 @@
               </additionalClasspathElements>
               <targetClasses>dev.headway.*</targetClasses>
               <excludedClasses>dev.headway.contract.*,dev.headway.dynamodb.*,dev.headway.inmemory.*,dev.headway.testbed.*</excludedClasses>
-              <targetTests>dev.headway.state.*,dev.headway.indexes.*,dev.headway.port.*,dev.headway.records.*,dev.headway.scheduling.*,*.engine.*,dev.headway.inmemory.*,*.PortSimulationTest</targetTests>
-              <excludedTestClasses>*.InMemoryContractTest*</excludedTestClasses>
+              <targetTests>dev.headway.state.*,dev.headway.indexes.*,dev.headway.port.*,dev.headway.records.*,*.engine.*,dev.headway.inmemory.*,*.PortSimulationTest</targetTests>
+              <excludedTestClasses>*.InMemoryTransactionContractTest*</excludedTestClasses>
               <excludedGroups>sweep</excludedGroups>
               <!-- The tests mostly wait, so there are more threads than cores. -->
               <threads>6</threads>

@@ -1,4 +1,5 @@
 /** Versioned data on Amazon DynamoDB: the API, and the ports that adapters implement. */
+@SuppressWarnings("module") // The adapters are built after this module.
 module dev.headway {
   requires static org.jspecify;
 
@@ -16,4 +17,9 @@ module dev.headway {
   exports dev.headway.state;
   exports dev.headway.timelines;
   exports dev.headway.transactions;
+  exports dev.headway.internal.encoding to
+      dev.headway.dynamodb;
+  exports dev.headway.internal.scalars to
+      dev.headway.dynamodb,
+      dev.headway.inmemory;
 }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Conversations;
-import dev.headway.engine.commit.Engine;
-import dev.headway.engine.commit.RequiredIndexes;
+import dev.headway.engine.Engine;
 import dev.headway.engine.conversations.StoredConversations;
 import dev.headway.engine.indexes.IndexedType;
 import dev.headway.engine.indexes.Indexing;
+import dev.headway.engine.indexes.RequiredIndexes;
 import dev.headway.engine.records.StoredRecords;
 import dev.headway.engine.timelines.CurrentState;
 import dev.headway.engine.timelines.StoredTimeline;
@@ -36,10 +36,12 @@ final class Catalog {
   private record TypeName(RecordKey.Kind kind, String name) {}
 
   private final Engine engine;
+  private final RequiredIndexes required;
   private final Map<TypeName, IndexedType> types = new ConcurrentHashMap<>();
   private final AtomicReference<Needs> needs = new AtomicReference<>(Needs.NONE);
 
-  Catalog(Engine engine) {
+  Catalog(Engine engine, RequiredIndexes required) {
+    this.required = required;
     this.engine = engine;
   }
 
@@ -60,7 +62,11 @@ final class Catalog {
 
   <M> Conversations<M> conversations(Codec<M> codec, ConversationOptions<M> options) {
     needs.accumulateAndGet(new Needs(Map.of(), true, options.adminShards() > 0, false), Needs::and);
-    return new StoredConversations<>(engine, codec, options);
+    return new StoredConversations<>(
+        engine,
+        required.of(RecordKey.Kind.CONVERSATION, RecordKey.CONVERSATION_TYPE),
+        codec,
+        options);
   }
 
   Needs needs() {
@@ -76,7 +82,13 @@ final class Catalog {
     return types.computeIfAbsent(
         new TypeName(kind, RecordKey.checkType(kind, name)),
         absent ->
-            new IndexedType(engine, kind, name, new Indexing(engine.store()::reserves), timeOf));
+            new IndexedType(
+                engine,
+                kind,
+                name,
+                new Indexing(engine.store()::reserves),
+                required.of(kind, name),
+                timeOf));
   }
 
   private <T> void need(List<Index<T>> indexes, boolean expiry) {

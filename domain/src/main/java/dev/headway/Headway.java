@@ -2,10 +2,10 @@ package dev.headway;
 
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Conversations;
+import dev.headway.engine.Engine;
 import dev.headway.engine.codec.RecordCodec;
-import dev.headway.engine.commit.Engine;
-import dev.headway.engine.records.StoredTransactions;
 import dev.headway.engine.time.Deadline;
+import dev.headway.engine.transactions.StoredTransactions;
 import dev.headway.errors.DeadlineExceededException;
 import dev.headway.errors.HeadwayException;
 import dev.headway.errors.InvalidInputException;
@@ -41,9 +41,9 @@ public final class Headway implements AutoCloseable {
   private final Runnable stopThreads;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  Headway(Storage storage, Engine engine, Runnable stopThreads) {
+  Headway(Storage storage, Engine engine, Catalog catalog, Runnable stopThreads) {
     this.storage = storage;
-    this.catalog = new Catalog(engine);
+    this.catalog = catalog;
     this.engine = engine;
     this.stopThreads = stopThreads;
   }
@@ -149,7 +149,7 @@ public final class Headway implements AutoCloseable {
 
   /** Like {@link #flush()}, with a timeout of its own. */
   public void flush(Duration timeout) {
-    engine.committer().flush(new Deadline(engine.timing().scheduler(), timeout));
+    engine.flush(new Deadline(engine.timing().scheduler(), timeout));
   }
 
   /**
@@ -158,12 +158,12 @@ public final class Headway implements AutoCloseable {
    */
   @Override
   public void close() {
-    engine.committer().checkOutsideFunctions("close");
+    engine.checkOutsideFunctions("close");
     if (!closed.compareAndSet(false, true)) {
       return;
     }
     try {
-      engine.committer().drain(engine.timing().deadline());
+      engine.writes().drain(engine.timing().deadline());
       flush();
     } catch (HeadwayException e) {
       // The writes stand, so this must not look like their failure.

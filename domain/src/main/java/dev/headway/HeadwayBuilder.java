@@ -2,19 +2,25 @@ package dev.headway;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.engine.commit.Engine;
-import dev.headway.engine.time.Chance;
+import dev.headway.engine.Engine;
+import dev.headway.engine.conversations.MessageOwners;
+import dev.headway.engine.indexes.RequiredIndexes;
+import dev.headway.engine.threads.DaemonThreads;
+import dev.headway.engine.time.CallContext;
 import dev.headway.engine.time.CheckedClock;
 import dev.headway.engine.time.Events;
+import dev.headway.engine.time.Randomness;
 import dev.headway.engine.time.Timing;
+import dev.headway.engine.write.Functions;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.events.Listener;
 import dev.headway.port.Storage;
-import dev.headway.scheduling.DaemonThreads;
 import dev.headway.scheduling.Scheduler;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +35,7 @@ public final class HeadwayBuilder {
   private @Nullable Listener listener;
   private @Nullable RandomGenerator random;
   private @Nullable Scheduler scheduler;
+  private Supplier<CallContext> contexts = () -> CallContext.NONE;
 
   HeadwayBuilder(Storage storage) {
     this.storage = requireNonNull(storage, "storage");
@@ -59,7 +66,8 @@ public final class HeadwayBuilder {
   }
 
   /**
-   * Sets how many requests and functions the default scheduler runs at once. The default is 256.
+   * Sets how many requests the default scheduler makes at once. The default is 256. A function or a
+   * continuation that blocks does not count.
    */
   public HeadwayBuilder maxThreads(int maxThreads) {
     check(maxThreads > 0, "maxThreads must be positive");
@@ -99,23 +107,47 @@ public final class HeadwayBuilder {
     return this;
   }
 
+  /**
+   * Carries callers' context, such as a trace, to the library's threads. {@code capture} is called
+   * on the caller's thread, and returns what wraps a task so that it runs in that context: with
+   * OpenTelemetry, {@code () -> Context.current()::wrap}. A write's function and its future's
+   * continuations run in its own context, and a request that several writes share runs in that of
+   * the first.
+   */
+  public HeadwayBuilder context(Supplier<? extends UnaryOperator<Runnable>> capture) {
+    requireNonNull(capture, "capture");
+    this.contexts =
+        () -> new CallContext(Functions.apply("capturing the context", Supplier::get, capture));
+    return this;
+  }
+
   /** Returns a new instance. */
   public Headway build() {
     if (scheduler != null) {
-      return new Headway(storage, engine(scheduler), () -> {});
+      return build(scheduler, () -> {});
     }
     DaemonThreads threads = new DaemonThreads(maxThreads);
-    return new Headway(storage, engine(threads), threads::close);
+    return build(threads, threads::close);
   }
 
-  private Engine engine(Scheduler threads) {
-    Chance chance = new Chance(random == null ? new SecureRandom() : random);
+  private Headway build(Scheduler threads, Runnable stopThreads) {
+    Randomness randomness = new Randomness(random == null ? new SecureRandom() : random);
     Events events = new Events(listener, threads);
     Storage metered =
         listener == null ? storage : storage.metered(capacity -> events.emit(() -> capacity));
     InstantSource time = clock == null ? storage.clock() : new CheckedClock(clock, storage.clock());
-    return Engine.of(
-        metered, new Timing(threads, time, chance, timeout, events), cacheBytes, maxWaitingWrites);
+    Timing timing = new Timing(threads, time, randomness, timeout, events, contexts);
+    RequiredIndexes required = new RequiredIndexes();
+    Engine engine =
+        Engine.of(
+            metered,
+            timing,
+            new Engine.Settings(
+                cacheBytes,
+                maxWaitingWrites,
+                required::unread,
+                new MessageOwners(metered.conversations())));
+    return new Headway(storage, engine, new Catalog(engine, required), stopThreads);
   }
 
   private static void check(boolean sound, String rule) {

@@ -2,6 +2,9 @@ package dev.headway.dynamodb;
 
 /** The names of the library's own attributes. {@code docs/format.md} says what each holds. */
 final class Attribute {
+  /** Starts the names that no state may have. */
+  static final String RESERVED_PREFIX = "hw_";
+
   static final String LATEST = "Latest";
   static final String KIND = "hw_kind";
   static final String FORMAT = "hw_format";
@@ -26,6 +29,15 @@ final class Attribute {
   static final String DIGEST = "hw_digest";
   static final String COMMIT_NUMBER = "hw_number";
   static final String REVISION = "hw_revision";
+
+  static final String OWNER = "hw_owner";
+  static final String TITLE = "title";
+  static final String STATUS = "hw_status";
+  static final String MESSAGES = "hw_messages";
+  static final String PREVIEW = "hw_preview";
+  static final String ATTRIBUTES = "hw_attributes";
+  static final String SHARD = "hw_shard";
+  static final String LAST_ACTIVITY = "lastActivity";
 
   private Attribute() {}
 }

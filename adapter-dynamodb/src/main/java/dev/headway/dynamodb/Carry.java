@@ -1,13 +1,13 @@
 package dev.headway.dynamodb;
 
+import dev.headway.internal.encoding.BinaryReader;
+import dev.headway.internal.encoding.BinaryWriter;
+import dev.headway.internal.encoding.Delta;
 import dev.headway.port.Head;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import dev.headway.state.Attributes;
-import dev.headway.state.BinaryReader;
-import dev.headway.state.BinaryWriter;
-import dev.headway.state.Delta;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -25,15 +25,16 @@ import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /**
- * One attribute of a head: the newest version's stamp, the carried versions and the riding request
+ * One attribute of a head: the newest version's stamp, the carried versions and the carried request
  * ids. Each carried state is stored as its difference from the next newer one, so the current state
  * is never stored twice and a deposit takes about 20 bytes.
  *
  * @param newest the version that the head was written for
  * @param carried oldest first
- * @param riding as on the head
+ * @param carriedMarkers as on the head
  */
-record Carry(@Nullable StoredVersion newest, List<StoredVersion> carried, List<Marker> riding) {
+record Carry(
+    @Nullable StoredVersion newest, List<StoredVersion> carried, List<Marker> carriedMarkers) {
   private static final int MAX_ENTRIES = 4096;
   private static final String WHOLE = "*";
   private static final int MAX_REPEATED_BYTES = 64 * 1024;
@@ -81,7 +82,9 @@ record Carry(@Nullable StoredVersion newest, List<StoredVersion> carried, List<M
             Base64.getDecoder().decode(stored.s().substring(whole ? WHOLE.length() : 0)),
             whole ? Attributes.EMPTY : state);
     return new Carry(
-        carry.newest == null ? null : carry.newest.withState(state), carry.carried, carry.riding);
+        carry.newest == null ? null : carry.newest.withState(state),
+        carry.carried,
+        carry.carriedMarkers);
   }
 
   /** Returns whether the carried versions hold whatever has become of the head's state. */
@@ -104,9 +107,9 @@ record Carry(@Nullable StoredVersion newest, List<StoredVersion> carried, List<M
       pack(out, version, previous);
       previous = version;
     }
-    out.count(head.riding().size());
+    out.count(head.carriedMarkers().size());
     String commitId = "";
-    for (Marker marker : head.riding()) {
+    for (Marker marker : head.carriedMarkers()) {
       out.text(marker.requestId());
       out.text(marker.fingerprint());
       out.count(ANSWERS.indexOf(marker.answer()));
@@ -133,7 +136,7 @@ record Carry(@Nullable StoredVersion newest, List<StoredVersion> carried, List<M
     for (int left = entries(in); left > 0; left--) {
       versions.addFirst(unpack(in, versions.isEmpty() ? origin(key, state) : versions.getFirst()));
     }
-    List<Marker> riding = new ArrayList<>();
+    List<Marker> carriedMarkers = new ArrayList<>();
     String commitId = "";
     for (int left = entries(in); left > 0; left--) {
       String requestId = in.text();
@@ -142,12 +145,12 @@ record Carry(@Nullable StoredVersion newest, List<StoredVersion> carried, List<M
       long version = in.count();
       String other = in.text();
       commitId = other.isEmpty() ? commitId : other;
-      riding.add(
+      carriedMarkers.add(
           new Marker(key, requestId, fingerprint, answer, version, commitId, in.attributes()));
     }
     in.end();
     StoredVersion newest = versions.pollLast();
-    return new Carry(newest, List.copyOf(versions), riding);
+    return new Carry(newest, List.copyOf(versions), carriedMarkers);
   }
 
   /** Returns what the first version is packed against. */

@@ -7,8 +7,9 @@ import dev.headway.port.Entry;
 import dev.headway.port.Head;
 import dev.headway.port.MessageWrite;
 import dev.headway.port.RecordKey;
+import dev.headway.port.StoreUnavailableException;
 import dev.headway.port.Summary;
-import java.time.Duration;
+import dev.headway.port.TimeBudget;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,31 +24,31 @@ import software.amazon.awssdk.services.dynamodb.model.TransactionCanceledExcepti
 
 /** Sends commits: one head alone as a conditional write, anything more as a transaction. */
 record CommitSender(Table table) {
-  /**
-   * How often a write goes again at once because only a conversation's activity was not as
-   * believed.
-   */
-  static final int ACTIVITY_ATTEMPTS = 3;
-
-  CommitResult send(List<Commit> commits, Duration timeout) {
+  CommitResult send(List<Commit> commits, TimeBudget budget) {
     Commit first = commits.get(0);
     Summary believed = new Summary(first.base().state());
-    for (int attempt = 1; ; attempt++) {
+    for (int write = 1; ; write++) {
       Expression update = table.updates.of(first);
       if (first.activity() != null) {
-        table.summaries.advance(update, first.key(), believed, attempt > 1, first.activity());
+        table.summaries.advance(update, first.key(), believed, write > 1, first.activity());
       }
-      CommitResult result = send(commits, update, timeout);
+      CommitResult result = send(commits, update, budget);
       if (first.activity() == null
-          || attempt == ACTIVITY_ATTEMPTS
+          || write == SummaryItems.ACTIVITY_WRITES
           || !(result instanceof CommitResult.Conflict conflict)
           || conflict.resent()) {
         return result;
       }
-      Map<RecordKey, Head> current =
-          conflict.current().isEmpty()
-              ? Map.of(first.key(), table.head(first.key(), timeout))
-              : conflict.current();
+      Map<RecordKey, Head> current;
+      try {
+        current =
+            conflict.current().isEmpty()
+                ? Map.of(first.key(), table.head(first.key(), budget))
+                : conflict.current();
+      } catch (StoreUnavailableException e) {
+        // To throw would say that the commit did not land, which a conflict leaves open.
+        return conflict;
+      }
       Head head = current.get(first.key());
       if (current.size() > 1 || head == null || !head.token().equals(first.base().token())) {
         return new CommitResult.Conflict(current, false);
@@ -56,7 +57,7 @@ record CommitSender(Table table) {
     }
   }
 
-  private CommitResult send(List<Commit> commits, Expression firstUpdate, Duration timeout) {
+  private CommitResult send(List<Commit> commits, Expression firstUpdate, TimeBudget budget) {
     Commit first = commits.get(0);
     try {
       if (commits.size() == 1 && first.entries().isEmpty() && first.messages().isEmpty()) {
@@ -72,8 +73,8 @@ record CommitSender(Table table) {
                             .returnConsumedCapacity(table.billing.detail())
                             .returnValuesOnConditionCheckFailure(
                                 ReturnValuesOnConditionCheckFailure.ALL_OLD)
-                            .overrideConfiguration(Table.once(timeout)))
-                : table.client.updateItem(table.update(first.key(), firstUpdate, timeout).build()));
+                            .overrideConfiguration(Table.once(budget.next())))
+                : table.client.updateItem(table.update(first.key(), firstUpdate, budget).build()));
       } else {
         // The SDK gives each call a new token. The condition, not the token, makes a resend safe.
         table.billing.note(
@@ -82,7 +83,7 @@ record CommitSender(Table table) {
                     request
                         .transactItems(actions(commits, firstUpdate))
                         .returnConsumedCapacity(table.billing.detail())
-                        .overrideConfiguration(Table.once(timeout))));
+                        .overrideConfiguration(Table.once(budget.next()))));
       }
       return new CommitResult.Committed();
     } catch (SdkException e) {

@@ -1,16 +1,16 @@
 package dev.headway.dynamodb;
 
+import dev.headway.port.ConversationGroup;
 import dev.headway.port.ConversationIndex;
-import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
-import dev.headway.port.IndexRef;
+import dev.headway.port.ListedConversation;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
 import dev.headway.port.StoreUnavailableException;
 import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
-import dev.headway.port.VersionStore;
+import dev.headway.port.TimeBudget;
 import dev.headway.state.Attributes;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,8 +32,9 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
 
   @Override
   public boolean touch(RecordKey key, String owner, Instant time, Duration timeout) {
+    TimeBudget budget = new TimeBudget(timeout);
     Summary believed = new Summary(Attributes.EMPTY);
-    for (int attempt = 0; attempt < CommitSender.ACTIVITY_ATTEMPTS; attempt++) {
+    for (int write = 0; write < SummaryItems.ACTIVITY_WRITES; write++) {
       Expression update = new Expression();
       String lists =
           Stream.of(Summary.Status.ACTIVE, Summary.Status.ARCHIVED)
@@ -41,13 +42,13 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
               .collect(Collectors.joining(","));
       update.when(update.name(table.layout.indexPartitionKey()) + " IN (" + lists + ")");
       table.summaries.advance(update, key, believed, true, time);
-      Map<String, AttributeValue> old = send(key, update, timeout).orElse(null);
+      Map<String, AttributeValue> old = send(key, update, budget).orElse(null);
       if (old == null) {
         return true;
       }
       believed =
           new Summary(
-              (old.isEmpty() ? table.head(key, timeout) : table.heads.read(key, old)).state());
+              (old.isEmpty() ? table.head(key, budget) : table.heads.read(key, old)).state());
       if (!believed.isVisibleTo(owner)
           || believed.lastActivity().filter(time::isBefore).isPresent()) {
         return believed.isVisibleTo(owner);
@@ -62,35 +63,21 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
     Expression update =
         SummaryItems.whenActivityIs(
             new Expression().whenPresent(table.layout.partitionKey()), seen);
-    return send(key, table.summaries.setActivity(update, key, time), timeout).isEmpty();
+    return send(key, table.summaries.setActivity(update, key, time), new TimeBudget(timeout))
+        .isEmpty();
   }
 
   @Override
-  public Slice<IndexHit, Attributes> list(
-      String owner,
-      Summary.Status status,
-      @Nullable Attributes after,
-      int limit,
-      Duration timeout) {
-    return list(
-        table.layout.activityIndex(), table.keys.list(owner, status), after, limit, timeout);
+  public Slice<ListedConversation, Attributes> list(
+      ConversationGroup group, @Nullable Attributes after, int limit, Duration timeout) {
+    return list(range(group, Keys.Range.ALL), after, limit, new TimeBudget(timeout));
   }
 
   @Override
-  public Slice<IndexHit, Attributes> listShard(
-      String shard, @Nullable Attributes after, int limit, Duration timeout) {
-    return list(table.layout.adminIndex(), shard, after, limit, timeout);
-  }
-
-  @Override
-  public List<IndexHit> inShard(RecordKey key, Summary seen, Duration timeout) {
-
+  public List<ListedConversation> inShard(RecordKey key, Summary seen, Duration timeout) {
     String place = table.keys.activity(key, seen.text(Summary.LAST_ACTIVITY));
-    return list(
-            new IndexRange(table.layout.adminIndex(), seen.text(Summary.SHARD), place, place, true),
-            null,
-            1,
-            timeout)
+    ConversationGroup shard = new ConversationGroup.OfShard(seen.text(Summary.SHARD));
+    return list(range(shard, new Keys.Range(place, place)), null, 1, new TimeBudget(timeout))
         .items();
   }
 
@@ -105,7 +92,7 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
         table.keys::messageSort,
         item -> table.entries.message(key, item),
         StoredMessage::number,
-        timeout);
+        new TimeBudget(timeout));
   }
 
   @Override
@@ -122,29 +109,30 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
                 .artifactOf(key, item)
                 .flatMap(artifact -> table.heads.read(artifact, item).live()),
         version -> version.key().name(),
-        timeout);
+        new TimeBudget(timeout));
   }
 
   @Override
   public boolean purge(RecordKey key, Duration timeout) {
+    TimeBudget budget = new TimeBudget(timeout);
     for (Keys.Range range :
         List.of(
             Keys.Range.startingWith(table.keys.messagePrefix()),
             table.keys.artifacts(null),
             table.keys.versions(key))) {
-      List<Map<String, AttributeValue>> doomed =
+      List<Map<String, AttributeValue>> batch =
           queries
               .wanted(
                   key,
                   range,
                   false,
-                  VersionStore.WRITE_BATCH,
+                  Table.WRITE_BATCH,
                   item -> Optional.of(table.keys.of(item)),
                   found -> true,
-                  timeout)
+                  budget)
               .items();
-      if (!doomed.isEmpty()) {
-        if (table.delete(key, doomed, found -> found, timeout).size() == doomed.size()) {
+      if (!batch.isEmpty()) {
+        if (table.delete(key, batch, found -> found, budget).size() == batch.size()) {
           throw new StoreUnavailableException("a batch was left unprocessed", null);
         }
         return false;
@@ -153,26 +141,32 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
     return true;
   }
 
-  private Slice<IndexHit, Attributes> list(
-      IndexRef index, String partition, @Nullable Attributes after, int limit, Duration timeout) {
-    return list(
-        new IndexRange(index, partition, Keys.Range.ALL.low(), Keys.Range.ALL.high(), true),
-        after,
-        limit,
-        timeout);
+  private IndexRange range(ConversationGroup group, Keys.Range sort) {
+    return group instanceof ConversationGroup.OfOwner owned
+        ? new IndexRange(
+            table.layout.activityIndex(),
+            table.keys.list(owned.owner(), owned.status()),
+            sort.low(),
+            sort.high(),
+            true)
+        : new IndexRange(
+            table.layout.adminIndex(),
+            ((ConversationGroup.OfShard) group).shard(),
+            sort.low(),
+            sort.high(),
+            true);
   }
 
-  private Slice<IndexHit, Attributes> list(
-      IndexRange range, @Nullable Attributes after, int limit, Duration timeout) {
-    Slice<IndexHit, Attributes> slice =
+  private Slice<ListedConversation, Attributes> list(
+      IndexRange range, @Nullable Attributes after, int limit, TimeBudget budget) {
+    Slice<ListedConversation, Attributes> slice =
         queries.index(
             range,
             after,
             limit,
-            (key, item) ->
-                new StoredVersion(
-                    key, 0, Instant.EPOCH, "", table.summaries.read(key, item).state()),
-            timeout);
+            (key, sort, position, item) ->
+                new ListedConversation(key, sort, position, table.summaries.read(key, item)),
+            budget);
     return new Slice<>(
         slice.items().stream()
             .filter(hit -> hit.key().kind() == RecordKey.Kind.CONVERSATION)
@@ -181,8 +175,8 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
   }
 
   private Optional<Map<String, AttributeValue>> send(
-      RecordKey key, Expression update, Duration timeout) {
+      RecordKey key, Expression update, TimeBudget budget) {
     return table.conditionally(
-        key, () -> table.client.updateItem(table.update(key, update, timeout).build()));
+        key, () -> table.client.updateItem(table.update(key, update, budget).build()));
   }
 }

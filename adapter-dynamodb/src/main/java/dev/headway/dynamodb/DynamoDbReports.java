@@ -1,12 +1,13 @@
 package dev.headway.dynamodb;
 
+import dev.headway.internal.encoding.Digest;
 import dev.headway.port.RecordKey;
 import dev.headway.port.ReportStore;
 import dev.headway.port.Slice;
 import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
+import dev.headway.port.TimeBudget;
 import dev.headway.state.Attributes;
-import dev.headway.state.Digest;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -37,15 +38,16 @@ class DynamoDbReports implements ReportStore {
 
   @Override
   public boolean put(StoredReport report, Duration timeout) {
+    TimeBudget budget = new TimeBudget(timeout);
     AttributeValue digest = Item.text(Digest.text(report.state()));
     Map<String, AttributeValue> item = Scales.toItem(report.state());
-    item.putAll(key(report));
+    item.putAll(table.keys.item(report.id()));
     item.put(Attribute.KIND, Item.text(ReportKeys.KIND));
     item.put(Attribute.DIGEST, digest);
     if (report.expiresAt() != 0) {
       item.put(table.layout.ttl(), Item.number(report.expiresAt()));
     }
-    check.beforeWrite(report.key(), timeout);
+    check.beforeWrite(report.key(), budget);
     Expression free = new Expression();
     free.when(
         "attribute_not_exists("
@@ -66,7 +68,7 @@ class DynamoDbReports implements ReportStore {
                             .conditionExpression(free.condition())
                             .expressionAttributeNames(free.names())
                             .expressionAttributeValues(free.values())
-                            .overrideConfiguration(Table.once(timeout))))
+                            .overrideConfiguration(Table.once(budget.next()))))
         .isEmpty();
   }
 
@@ -78,6 +80,7 @@ class DynamoDbReports implements ReportStore {
       @Nullable Attributes after,
       int limit,
       Duration timeout) {
+    TimeBudget budget = new TimeBudget(timeout);
     boolean descending = first.compareTo(last) > 0;
     Keys.Range range =
         form.range(descending ? last : first, descending ? first : last).orElse(null);
@@ -85,7 +88,7 @@ class DynamoDbReports implements ReportStore {
       return new Slice<>(List.of(), null);
     }
     QueryResponse page =
-        queries.page(key, range, descending, limit, queries.start(after, key, range), timeout);
+        queries.page(key, range, descending, limit, queries.start(after, key, range), budget);
     List<StoredReport> reports = new ArrayList<>();
     for (Map<String, AttributeValue> item : page.items()) {
       check
@@ -104,22 +107,13 @@ class DynamoDbReports implements ReportStore {
                                   Item.number(item, table.layout.ttl(), 0)))));
     }
     if (after == null && reports.isEmpty()) {
-      check.afterEmptyRead(key, timeout);
+      check.afterEmptyRead(key, budget);
     }
     return new Slice<>(reports, Queries.resume(page.lastEvaluatedKey()));
   }
 
   @Override
   public Attributes positionOf(StoredReport report) {
-    return Values.fromItem(key(report), name -> false);
-  }
-
-  @Override
-  public List<StoredReport> deleteReports(List<StoredReport> reports, Duration timeout) {
-    return table.delete(reports.get(0).key(), reports, this::key, timeout);
-  }
-
-  private Map<String, AttributeValue> key(StoredReport report) {
-    return table.keys.key(report.key(), form.sort(report.place()));
+    return Values.fromItem(table.keys.item(report.id()), name -> false);
   }
 }

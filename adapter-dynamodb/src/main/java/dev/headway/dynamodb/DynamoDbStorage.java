@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.LayoutMismatchException;
 import dev.headway.events.Event;
+import dev.headway.internal.scalars.Names;
 import dev.headway.port.ConversationIndex;
 import dev.headway.port.HistoryMode;
-import dev.headway.port.Names;
 import dev.headway.port.Needs;
 import dev.headway.port.Storage;
+import dev.headway.port.TimeBudget;
 import dev.headway.port.VersionStore;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -117,7 +118,7 @@ public final class DynamoDbStorage implements Storage {
   @Override
   public void syncClock(Duration timeout) {
     if (trustedClock == null) {
-      client.clock.sync(timeout, left -> table().ping(left));
+      client.clock.sync(timeout, left -> table().ping(new TimeBudget(left)));
     }
   }
 

@@ -8,10 +8,12 @@ import dev.headway.port.Head;
 import dev.headway.port.HistoryMode;
 import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
+import dev.headway.port.ItemId;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
 import dev.headway.port.StoredVersion;
+import dev.headway.port.TimeBudget;
 import dev.headway.port.VersionStore;
 import dev.headway.state.Attributes;
 import java.time.Duration;
@@ -63,13 +65,9 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
             .distinct()
             .toList();
     Map<Map<String, AttributeValue>, Map<String, AttributeValue>> items = new HashMap<>();
-    for (int from = 0; from < wanted.size(); from += READ_BATCH) {
-      List<Map<String, AttributeValue>> batch =
-          wanted.subList(from, Math.min(wanted.size(), from + READ_BATCH));
-      Iterator<Map<String, AttributeValue>> found =
-          table.getAll(keys.get(0), batch, timeout).iterator();
-      batch.forEach(key -> items.put(key, found.next()));
-    }
+    Iterator<Map<String, AttributeValue>> found =
+        table.getAll(keys.get(0), wanted, new TimeBudget(timeout)).iterator();
+    wanted.forEach(key -> items.put(key, found.next()));
     return keys.stream()
         .map(
             key -> {
@@ -84,8 +82,9 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
 
   @Override
   public Head claim(RecordKey key, Duration timeout) {
+    TimeBudget budget = new TimeBudget(timeout);
     UpdateItemRequest claim =
-        table.update(key, HeadUpdates.claim(), timeout).returnValues(ReturnValue.ALL_NEW).build();
+        table.update(key, HeadUpdates.claim(), budget).returnValues(ReturnValue.ALL_NEW).build();
     return table.call(
         key,
         () -> {
@@ -93,22 +92,24 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
             return table.heads.read(
                 key, table.billing.note(table.client.updateItem(claim)).attributes());
           } catch (ConditionalCheckFailedException notOurs) {
-            return head(key, timeout);
+            return head(key, budget.next());
           }
         });
   }
 
   @Override
   public CommitResult commit(List<Commit> commits, Duration timeout) {
-    CommitResult result = sender.send(commits, timeout);
+    TimeBudget budget = new TimeBudget(timeout);
+    CommitResult result = sender.send(commits, budget);
     return isTimeline(commits.get(0).key())
-        ? timelines.finish(commits.get(0), result, timeout)
+        ? timelines.finish(commits.get(0), result, budget)
         : result;
   }
 
   @Override
   public Slice<StoredVersion, Long> versions(
       RecordKey key, long first, long last, int limit, Duration timeout) {
+    TimeBudget budget = new TimeBudget(timeout);
     if (!table.layout.unpadded()) {
       return queries.numbered(
           key,
@@ -118,23 +119,23 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
           number -> table.keys.versionSort(key, number),
           item -> table.entries.version(key, item),
           StoredVersion::number,
-          timeout);
+          budget);
     }
     if (first == Long.MAX_VALUE) {
-      long highest = highestUnpadded(key, timeout);
+      long highest = highestUnpadded(key, budget);
       return highest < last
           ? new Slice<>(List.of(), null)
-          : versions(key, highest, last, limit, timeout);
+          : versions(key, highest, last, limit, budget.next());
     }
     // Unpadded keys do not sort by number, so each is asked for by name.
     long step = first > last ? -1 : 1;
-    long count = Math.min(Math.min(limit, READ_BATCH), Math.abs(last - first) + 1);
+    long count = Math.min(Math.min(limit, Table.READ_BATCH), Math.abs(last - first) + 1);
     List<Map<String, AttributeValue>> wanted =
         LongStream.range(0, count)
             .mapToObj(i -> table.keys.version(key, first + step * i))
             .toList();
     List<StoredVersion> found =
-        table.getAll(key, wanted, timeout).stream()
+        table.getAll(key, wanted, budget).stream()
             .flatMap(item -> table.entries.version(key, item).stream())
             .toList();
     return new Slice<>(found, Queries.after(first + step * (count - 1), first, last));
@@ -142,13 +143,17 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
 
   @Override
   public Optional<StoredVersion> version(RecordKey key, long number, Duration timeout) {
-    return table.entries.version(key, table.get(key, table.keys.version(key, number), timeout));
+    return table.entries.version(
+        key, table.get(key, table.keys.version(key, number), new TimeBudget(timeout)));
   }
 
   @Override
   public List<Marker> markers(RecordKey key, Set<String> requestIds, Duration timeout) {
     return table
-        .getAll(key, requestIds.stream().map(id -> table.keys.marker(key, id)).toList(), timeout)
+        .getAll(
+            key,
+            requestIds.stream().map(id -> table.keys.marker(key, id)).toList(),
+            new TimeBudget(timeout))
         .stream()
         .filter(item -> !item.isEmpty())
         .map(
@@ -177,14 +182,16 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
         limit,
         item -> table.entries.marker(key, item),
         Marker::requestId,
-        timeout);
+        new TimeBudget(timeout));
   }
 
   @Override
   public List<Entry> missing(List<Entry> wanted, Duration timeout) {
     Map<Map<String, AttributeValue>, Map<String, AttributeValue>> existing =
         table.existing(
-            wanted.get(0).key(), wanted.stream().map(table.keys::entry).toList(), timeout);
+            wanted.get(0).key(),
+            wanted.stream().map(table.keys::entry).toList(),
+            new TimeBudget(timeout));
     return wanted.stream()
         .filter(
             entry -> {
@@ -202,12 +209,12 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
         table.keys::entry,
         entry ->
             WriteRequest.builder().putRequest(put -> put.item(table.entries.write(entry))).build(),
-        timeout);
+        new TimeBudget(timeout));
   }
 
   @Override
-  public List<Entry> delete(List<Entry> entries, Duration timeout) {
-    return table.delete(entries.get(0).key(), entries, table.keys::entry, timeout);
+  public List<ItemId> delete(List<ItemId> ids, Duration timeout) {
+    return table.delete(ids.get(0).key(), ids, table.keys::item, new TimeBudget(timeout));
   }
 
   @Override
@@ -217,23 +224,27 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
         range,
         after,
         limit,
-        (key, item) ->
-            item.containsKey(Attribute.CARRY) ? table.heads.read(key, item).newest() : null,
-        timeout);
+        (key, sort, position, item) ->
+            new IndexHit(
+                key,
+                sort,
+                position,
+                item.containsKey(Attribute.CARRY) ? table.heads.read(key, item).newest() : null),
+        new TimeBudget(timeout));
   }
 
   @Override
   public Slice<RecordKey, Attributes> scan(
       RecordKey.Kind kind, String type, @Nullable Attributes after, int limit, Duration timeout) {
-    return new TableScan(queries, kind, type).read(after, limit, timeout);
+    return new TableScan(queries, kind, type).read(after, limit, new TimeBudget(timeout));
   }
 
-  private long highestUnpadded(RecordKey key, Duration timeout) {
+  private long highestUnpadded(RecordKey key, TimeBudget budget) {
     long highest = 0;
     Map<String, AttributeValue> after = Map.of();
     do {
       QueryResponse page =
-          queries.page(key, table.keys.versions(key), false, Integer.MAX_VALUE, after, timeout);
+          queries.page(key, table.keys.versions(key), false, Integer.MAX_VALUE, after, budget);
       for (Map<String, AttributeValue> item : page.items()) {
         highest = Math.max(highest, table.keys.versionNumber(key, item).orElse(0));
       }

@@ -1,9 +1,9 @@
 package dev.headway.dynamodb;
 
+import dev.headway.internal.encoding.SizeBudget;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
 import dev.headway.state.FieldRules;
-import dev.headway.state.SizeBudget;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

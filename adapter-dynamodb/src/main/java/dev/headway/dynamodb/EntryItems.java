@@ -1,11 +1,11 @@
 package dev.headway.dynamodb;
 
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.port.Entry;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredVersion;
-import dev.headway.port.Timestamps;
 import dev.headway.state.Attributes;
 import java.time.Instant;
 import java.util.HashMap;

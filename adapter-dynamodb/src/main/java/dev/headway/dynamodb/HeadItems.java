@@ -63,7 +63,7 @@ record HeadItems(TableLayout layout, SummaryItems summaries) {
           new Carry(
               newest,
               conversation ? List.of() : Stream.concat(earlier, Stream.of(newest)).toList(),
-              carry.riding());
+              carry.carriedMarkers());
     }
     return new Head(
         token,
@@ -76,7 +76,7 @@ record HeadItems(TableLayout layout, SummaryItems summaries) {
             : Head.Expiring.NONE,
         indexed,
         carry.carried(),
-        carry.riding(),
+        carry.carriedMarkers(),
         layout.unpadded() ? ForeignVersions.read(item, stamped, latest) : List.of());
   }
 

@@ -1,5 +1,6 @@
 package dev.headway.dynamodb;
 
+import dev.headway.internal.encoding.Delta;
 import dev.headway.port.Commit;
 import dev.headway.port.Head;
 import dev.headway.port.IndexEntry;
@@ -7,7 +8,6 @@ import dev.headway.port.IndexRef;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import dev.headway.state.Attributes;
-import dev.headway.state.Delta;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

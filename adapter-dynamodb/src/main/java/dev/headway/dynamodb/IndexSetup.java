@@ -3,11 +3,9 @@ package dev.headway.dynamodb;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.port.IndexRef;
 import dev.headway.port.Needs;
-import dev.headway.port.Summary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import software.amazon.awssdk.services.dynamodb.model.GlobalSecondaryIndexDescription;
 import software.amazon.awssdk.services.dynamodb.model.IndexStatus;
 import software.amazon.awssdk.services.dynamodb.model.Projection;
@@ -25,16 +23,12 @@ record IndexSetup(IndexRef ref, boolean everything, List<String> attributes) {
   /** Returns the indexes for those needs. */
   static List<IndexSetup> of(Needs needs, TableLayout layout) {
     List<IndexSetup> indexes = new ArrayList<>();
-    List<String> shown =
-        Stream.concat(
-                Summary.STORED.stream().filter(name -> !name.equals(Summary.SHARD)),
-                Stream.of(Summary.LAST_ACTIVITY))
-            .toList();
+
     if (needs.inbox()) {
-      indexes.add(new IndexSetup(layout.activityIndex(), false, shown));
+      indexes.add(new IndexSetup(layout.activityIndex(), false, SummaryItems.PROJECTED));
     }
     if (needs.allConversations()) {
-      indexes.add(new IndexSetup(layout.adminIndex(), false, shown));
+      indexes.add(new IndexSetup(layout.adminIndex(), false, SummaryItems.PROJECTED));
     }
     needs.indexes().forEach((ref, state) -> indexes.add(new IndexSetup(ref, state, List.of())));
     if (indexes.stream().map(index -> index.ref.name()).distinct().count() < indexes.size()) {

@@ -2,11 +2,11 @@ package dev.headway.dynamodb;
 
 import dev.headway.errors.InvalidInputException;
 import dev.headway.indexes.Key;
+import dev.headway.internal.scalars.Utf8;
 import dev.headway.port.Entry;
-import dev.headway.port.Marker;
+import dev.headway.port.ItemId;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Summary;
-import dev.headway.state.Utf8;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -146,9 +146,16 @@ final class Keys {
   }
 
   Map<String, AttributeValue> entry(Entry entry) {
-    return entry instanceof Marker marker
-        ? marker(marker.key(), marker.requestId())
-        : version(entry.key(), entry.version());
+    return item(entry.id());
+  }
+
+  Map<String, AttributeValue> item(ItemId id) {
+    if (id instanceof ItemId.OfVersion version) {
+      return version(id.key(), version.number());
+    }
+    return id instanceof ItemId.OfMarker marker
+        ? marker(id.key(), marker.requestId())
+        : key(id.key(), layout.reportKeys().sort(((ItemId.OfReport) id).place()));
   }
 
   String messageSort(long number) {

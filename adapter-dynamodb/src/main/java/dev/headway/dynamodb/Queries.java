@@ -1,20 +1,16 @@
 package dev.headway.dynamodb;
 
-import dev.headway.port.IndexHit;
+import dev.headway.internal.scalars.Utf8;
 import dev.headway.port.IndexRange;
 import dev.headway.port.IndexRef;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
-import dev.headway.port.StoredVersion;
-import dev.headway.port.VersionStore;
+import dev.headway.port.TimeBudget;
 import dev.headway.state.Attributes;
-import dev.headway.state.Utf8;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
@@ -34,7 +30,7 @@ record Queries(Table table) {
       boolean descending,
       int limit,
       Map<String, AttributeValue> after,
-      Duration timeout) {
+      TimeBudget budget) {
     if (!after.isEmpty()
         && table.keys.sort(after).equals(descending ? range.low() : range.high())) {
       // DynamoDB refuses to start after the very end of a range.
@@ -44,7 +40,7 @@ record Queries(Table table) {
         new Expression()
             .whenEqual(table.layout.partitionKey(), Item.text(table.keys.partition(key)))
             .whenBetween(table.layout.sortKey(), range.low(), range.high());
-    return send(key, request(condition, descending, limit, after, timeout).consistentRead(true));
+    return send(key, request(condition, descending, limit, after, budget).consistentRead(true));
   }
 
   /**
@@ -58,7 +54,7 @@ record Queries(Table table) {
       int limit,
       Function<Map<String, AttributeValue>, Optional<T>> parse,
       Function<T, P> position,
-      Duration timeout) {
+      TimeBudget budget) {
     List<T> found = new ArrayList<>();
     Map<String, AttributeValue> after = Map.of();
     do {
@@ -67,9 +63,9 @@ record Queries(Table table) {
               key,
               range,
               descending,
-              after.isEmpty() ? limit : Math.max(limit, VersionStore.READ_BATCH),
+              after.isEmpty() ? limit : Math.max(limit, Table.READ_BATCH),
               after,
-              timeout);
+              budget);
       page.items().forEach(item -> parse.apply(item).ifPresent(found::add));
       after = page.lastEvaluatedKey();
     } while (found.isEmpty() && !after.isEmpty());
@@ -90,11 +86,11 @@ record Queries(Table table) {
       LongFunction<String> sort,
       Function<Map<String, AttributeValue>, Optional<T>> parse,
       ToLongFunction<T> number,
-      Duration timeout) {
+      TimeBudget budget) {
     Keys.Range range =
         new Keys.Range(sort.apply(Math.min(first, last)), sort.apply(Math.max(first, last)));
     Slice<T, Long> slice =
-        wanted(key, range, first > last, limit, parse, number::applyAsLong, timeout);
+        wanted(key, range, first > last, limit, parse, number::applyAsLong, budget);
     return slice.resume() == null
         ? slice
         : new Slice<>(slice.items(), after(slice.resume(), first, last));
@@ -107,15 +103,18 @@ record Queries(Table table) {
     return reached == last ? null : reached + (first > last ? -1 : 1);
   }
 
-  /**
-   * Returns the heads on one page of an index, each with what {@code newest} finds of its state.
-   */
-  Slice<IndexHit, Attributes> index(
+  /** Makes a row of an index from a head's item. */
+  interface RowReader<R> {
+    R read(RecordKey key, String sort, Attributes position, Map<String, AttributeValue> item);
+  }
+
+  /** Returns the heads on one page of an index. */
+  <R> Slice<R, Attributes> index(
       IndexRange range,
       @Nullable Attributes after,
       int limit,
-      BiFunction<RecordKey, Map<String, AttributeValue>, @Nullable StoredVersion> newest,
-      Duration timeout) {
+      RowReader<R> row,
+      TimeBudget budget) {
     IndexRef index = range.index();
     Expression condition =
         new Expression()
@@ -124,7 +123,7 @@ record Queries(Table table) {
     QueryResponse page =
         send(
             "index " + index.name(),
-            request(condition, range.descending(), limit, start(after, range), timeout)
+            request(condition, range.descending(), limit, start(after, range), budget)
                 .indexName(index.name()));
     List<String> position =
         List.of(
@@ -132,7 +131,7 @@ record Queries(Table table) {
             table.layout.sortKey(),
             index.partitionAttribute(),
             index.sortAttribute());
-    List<IndexHit> hits = new ArrayList<>();
+    List<R> hits = new ArrayList<>();
     for (Map<String, AttributeValue> item : page.items()) {
       table
           .keys
@@ -140,11 +139,11 @@ record Queries(Table table) {
           .ifPresent(
               key ->
                   hits.add(
-                      new IndexHit(
+                      row.read(
                           key,
                           Item.text(item, index.sortAttribute()),
                           Values.fromItem(item, name -> !position.contains(name)),
-                          newest.apply(key, item))));
+                          item)));
     }
     return new Slice<>(hits, resume(page.lastEvaluatedKey()));
   }
@@ -219,7 +218,7 @@ record Queries(Table table) {
       boolean descending,
       int limit,
       Map<String, AttributeValue> after,
-      Duration timeout) {
+      TimeBudget budget) {
     return QueryRequest.builder()
         .tableName(table.name)
         .keyConditionExpression(condition.condition())
@@ -229,7 +228,7 @@ record Queries(Table table) {
         .scanIndexForward(!descending)
         .limit(limit)
         .exclusiveStartKey(after.isEmpty() ? null : after)
-        .overrideConfiguration(Table.once(timeout));
+        .overrideConfiguration(Table.once(budget.next()));
   }
 
   private QueryResponse send(Object subject, QueryRequest.Builder request) {

@@ -1,13 +1,13 @@
 package dev.headway.dynamodb;
 
 import dev.headway.errors.LayoutMismatchException;
+import dev.headway.internal.encoding.Digest;
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredReport.Place;
-import dev.headway.port.Timestamps;
+import dev.headway.port.TimeBudget;
 import dev.headway.state.Attributes;
-import dev.headway.state.Digest;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -69,22 +69,22 @@ final class ReportKeyCheck {
   }
 
   /** Checks a timeline before this instance first records into it. */
-  void beforeWrite(RecordKey key, Duration timeout) {
+  void beforeWrite(RecordKey key, TimeBudget budget) {
     if (!table.layout.trustsReportKeys() && !isRemembered(key)) {
-      check(key, timeout);
+      check(key, budget);
       remember(key);
     }
   }
 
   /** Checks a timeline in which a read has found nothing. */
-  void afterEmptyRead(RecordKey key, Duration timeout) {
+  void afterEmptyRead(RecordKey key, TimeBudget budget) {
     if (!table.layout.trustsReportKeys()) {
-      check(key, timeout);
+      check(key, budget);
     }
   }
 
   /** Returns whether the timeline has a report with a key of the layout's form. */
-  boolean hasOwnForm(RecordKey key, Duration timeout) {
+  boolean hasOwnForm(RecordKey key, TimeBudget budget) {
     Keys.Range all =
         form.range(Place.firstAt(Timestamps.MIN), Place.lastAt(Timestamps.MAX)).orElseThrow();
     return !queries
@@ -95,22 +95,22 @@ final class ReportKeyCheck {
             1,
             item -> Optional.of(item).filter(any -> form.isOwn(table.keys.sort(item), item)),
             item -> true,
-            timeout)
+            budget)
         .items()
         .isEmpty();
   }
 
   /** Beside reports of the layout's form, keys with another prefix are other kinds of item. */
-  private void check(RecordKey key, Duration timeout) {
-    QueryResponse last = queries.page(key, Keys.Range.ALL, true, SAMPLE, Map.of(), timeout);
+  private void check(RecordKey key, TimeBudget budget) {
+    QueryResponse last = queries.page(key, Keys.Range.ALL, true, SAMPLE, Map.of(), budget);
     List<Map<String, AttributeValue>> sample = new ArrayList<>(last.items());
     boolean more = !last.lastEvaluatedKey().isEmpty();
     if (hasReport(key, sample)) {
       return;
     }
     if (more) {
-      sample.addAll(queries.page(key, Keys.Range.ALL, false, SAMPLE, Map.of(), timeout).items());
-      if (hasReport(key, sample) || hasOwnForm(key, timeout)) {
+      sample.addAll(queries.page(key, Keys.Range.ALL, false, SAMPLE, Map.of(), budget).items());
+      if (hasReport(key, sample) || hasOwnForm(key, budget)) {
         return;
       }
     }

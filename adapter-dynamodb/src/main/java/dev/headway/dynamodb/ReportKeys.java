@@ -1,8 +1,8 @@
 package dev.headway.dynamodb;
 
 import dev.headway.errors.InvalidInputException;
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.port.StoredReport.Place;
-import dev.headway.port.Timestamps;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;

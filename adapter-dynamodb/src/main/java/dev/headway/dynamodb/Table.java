@@ -3,6 +3,7 @@ package dev.headway.dynamodb;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoreUnavailableException;
+import dev.headway.port.TimeBudget;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +13,8 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.SdkPlugin;
@@ -30,6 +33,12 @@ import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
 
 /** One table on one client, and the requests that every kind of item shares. */
 final class Table {
+  /** The most items of a BatchWriteItem. */
+  static final int WRITE_BATCH = 25;
+
+  /** The most keys of a BatchGetItem. */
+  static final int READ_BATCH = 100;
+
   private static final RetryStrategy NO_RETRY = AwsRetryStrategy.doNotRetry();
 
   /**
@@ -96,8 +105,8 @@ final class Table {
         });
   }
 
-  Head head(RecordKey key, Duration timeout) {
-    return heads.read(key, get(key, keys.head(key), timeout));
+  Head head(RecordKey key, TimeBudget budget) {
+    return heads.read(key, get(key, keys.head(key), budget));
   }
 
   /** Returns the projection of an item's key. */
@@ -111,7 +120,7 @@ final class Table {
 
   /** Returns an item by a consistent read; empty if there is none. */
   Map<String, AttributeValue> get(
-      Object subject, Map<String, AttributeValue> key, Duration timeout) {
+      Object subject, Map<String, AttributeValue> key, TimeBudget budget) {
     return call(
             subject,
             () ->
@@ -121,85 +130,89 @@ final class Table {
                             .key(key)
                             .consistentRead(true)
                             .returnConsumedCapacity(billing.detail())
-                            .overrideConfiguration(once(timeout))))
+                            .overrideConfiguration(once(budget.next()))))
         .item();
   }
 
   /** Makes the cheapest request that has a reply: a read of a key that no record can have. */
-  void ping(Duration timeout) {
+  void ping(TimeBudget budget) {
     AttributeValue unused = AttributeValue.fromS("hw_clock");
     get(
         "reading the time",
         Map.of(layout.partitionKey(), unused, layout.sortKey(), unused),
-        timeout);
+        budget);
   }
 
-  /** Returns the item of each key, in order, by consistent reads; empty where there is none. */
+  /**
+   * Returns the item of each key, in order, by consistent reads; empty where there is none. A reply
+   * holds at most 16 MB and names the keys that it left out, so those are read next, as a further
+   * page is. A reply that settles no key is a failure.
+   */
   List<Map<String, AttributeValue>> getAll(
-      Object subject, List<Map<String, AttributeValue>> wanted, Duration timeout) {
+      Object subject, List<Map<String, AttributeValue>> wanted, TimeBudget budget) {
     if (wanted.size() == 1) {
-      return List.of(get(subject, wanted.get(0), timeout));
+      return List.of(get(subject, wanted.get(0), budget));
     }
     Map<Map<String, AttributeValue>, Map<String, AttributeValue>> found = new HashMap<>();
-    long start = System.nanoTime();
-    for (List<Map<String, AttributeValue>> left = wanted; !left.isEmpty(); ) {
-      Duration remaining = timeout.minusNanos(System.nanoTime() - start);
-      List<Map<String, AttributeValue>> unprocessed =
-          batchGet(subject, KeysAndAttributes.builder().keys(left), found, remaining);
-      if (unprocessed.size() == left.size()) {
-        throw new StoreUnavailableException("a batch read was left unprocessed", null);
+    for (List<Map<String, AttributeValue>> batch : readBatches(wanted)) {
+      for (List<Map<String, AttributeValue>> left = batch; !left.isEmpty(); ) {
+        List<Map<String, AttributeValue>> unprocessed =
+            batchGet(subject, KeysAndAttributes.builder().keys(left), found, budget);
+        if (unprocessed.size() == left.size()) {
+          throw new StoreUnavailableException("a batch read was left unprocessed", null);
+        }
+        left = unprocessed;
       }
-      left = unprocessed;
     }
     return wanted.stream().map(key -> found.getOrDefault(key, Map.of())).toList();
   }
 
-  /**
-   * Returns the key and the commit id of each item that one consistent batch read saw, by its key.
-   */
+  /** Returns the key and the commit id of each item that a consistent read saw, by its key. */
   Map<Map<String, AttributeValue>, Map<String, AttributeValue>> existing(
-      Object subject, List<Map<String, AttributeValue>> wanted, Duration timeout) {
+      Object subject, List<Map<String, AttributeValue>> wanted, TimeBudget budget) {
     Expression only = new Expression();
     String projection = keysOnly(only) + "," + only.name(Attribute.COMMIT);
     Map<Map<String, AttributeValue>, Map<String, AttributeValue>> found = new HashMap<>();
-    batchGet(
-        subject,
-        KeysAndAttributes.builder()
-            .keys(wanted)
-            .projectionExpression(projection)
-            .expressionAttributeNames(only.names()),
-        found,
-        timeout);
+    for (List<Map<String, AttributeValue>> batch : readBatches(wanted)) {
+      batchGet(
+          subject,
+          KeysAndAttributes.builder()
+              .keys(batch)
+              .projectionExpression(projection)
+              .expressionAttributeNames(only.names()),
+          found,
+          budget);
+    }
     return found;
   }
 
-  /**
-   * Deletes the items of these things in one batch, and returns those that were left unprocessed.
-   */
+  /** Deletes the items of as many of these things as one batch takes, and returns the rest. */
   <T> List<T> delete(
       Object subject,
       List<T> things,
       Function<T, Map<String, AttributeValue>> key,
-      Duration timeout) {
+      TimeBudget budget) {
     return batchWrite(
         subject,
         things,
         key,
         thing ->
             WriteRequest.builder().deleteRequest(delete -> delete.key(key.apply(thing))).build(),
-        timeout);
+        budget);
   }
 
   /**
-   * Makes one unconditional write for each thing in one batch, and returns those left unprocessed.
+   * Writes as many things as one batch takes, unconditionally, and returns the others with those
+   * left unprocessed.
    */
   <T> List<T> batchWrite(
       Object subject,
       List<T> things,
       Function<T, Map<String, AttributeValue>> key,
       Function<T, WriteRequest> write,
-      Duration timeout) {
-    Map<String, List<WriteRequest>> request = Map.of(name, things.stream().map(write).toList());
+      TimeBudget budget) {
+    List<T> sent = things.subList(0, Math.min(things.size(), WRITE_BATCH));
+    Map<String, List<WriteRequest>> request = Map.of(name, sent.stream().map(write).toList());
     BatchWriteItemResponse response =
         call(
             subject,
@@ -209,7 +222,7 @@ final class Table {
                         batch
                             .requestItems(request)
                             .returnConsumedCapacity(billing.detail())
-                            .overrideConfiguration(once(timeout))));
+                            .overrideConfiguration(once(budget.next()))));
     // Replies are read whatever they call the table, which may have been named by its ARN.
     Set<Map<String, AttributeValue>> left =
         response.unprocessedItems().values().stream()
@@ -221,13 +234,14 @@ final class Table {
                             ? each.putRequest().item()
                             : each.deleteRequest().key()))
             .collect(Collectors.toSet());
-    return left.isEmpty()
-        ? List.of()
-        : things.stream().filter(thing -> left.contains(key.apply(thing))).toList();
+    return Stream.concat(
+            sent.stream().filter(thing -> !left.isEmpty() && left.contains(key.apply(thing))),
+            things.stream().skip(sent.size()))
+        .toList();
   }
 
   /** Returns a conditional update of a head that gives the old item back if its condition fails. */
-  UpdateItemRequest.Builder update(RecordKey key, Expression expression, Duration timeout) {
+  UpdateItemRequest.Builder update(RecordKey key, Expression expression, TimeBudget budget) {
     return UpdateItemRequest.builder()
         .tableName(name)
         .key(keys.head(key))
@@ -237,14 +251,20 @@ final class Table {
         .expressionAttributeValues(expression.values())
         .returnConsumedCapacity(billing.detail())
         .returnValuesOnConditionCheckFailure(ReturnValuesOnConditionCheckFailure.ALL_OLD)
-        .overrideConfiguration(once(timeout));
+        .overrideConfiguration(once(budget.next()));
+  }
+
+  private static <T> List<List<T>> readBatches(List<T> all) {
+    return IntStream.iterate(0, from -> from < all.size(), from -> from + READ_BATCH)
+        .mapToObj(from -> all.subList(from, Math.min(all.size(), from + READ_BATCH)))
+        .toList();
   }
 
   private List<Map<String, AttributeValue>> batchGet(
       Object subject,
       KeysAndAttributes.Builder wanted,
       Map<Map<String, AttributeValue>, Map<String, AttributeValue>> found,
-      Duration timeout) {
+      TimeBudget budget) {
     Map<String, KeysAndAttributes> request = Map.of(name, wanted.consistentRead(true).build());
     BatchGetItemResponse response =
         call(
@@ -255,7 +275,7 @@ final class Table {
                         batch
                             .requestItems(request)
                             .returnConsumedCapacity(billing.detail())
-                            .overrideConfiguration(once(timeout))));
+                            .overrideConfiguration(once(budget.next()))));
     response
         .responses()
         .values()

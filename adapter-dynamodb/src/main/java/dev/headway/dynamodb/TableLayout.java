@@ -1,11 +1,9 @@
 package dev.headway.dynamodb;
 
 import dev.headway.errors.InvalidInputException;
+import dev.headway.internal.scalars.Names;
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.port.IndexRef;
-import dev.headway.port.Names;
-import dev.headway.port.Summary;
-import dev.headway.port.Timestamps;
-import dev.headway.port.VersionStore;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -205,7 +203,7 @@ public final class TableLayout {
    * It shares the activity index's sort key, so whatever moves a conversation there moves it here.
    */
   IndexRef adminIndex() {
-    return new IndexRef("hw_all_conversations", Summary.SHARD, indexSortKey());
+    return new IndexRef("hw_all_conversations", Attribute.SHARD, indexSortKey());
   }
 
   String partitionKey() {
@@ -230,7 +228,7 @@ public final class TableLayout {
 
   /** Returns whether an attribute is a key or the library's own, and so never state. */
   boolean reserves(String attribute) {
-    return attribute.startsWith(VersionStore.RESERVED_PREFIX) || reserved.contains(attribute);
+    return attribute.startsWith(Attribute.RESERVED_PREFIX) || reserved.contains(attribute);
   }
 
   String get(Part part) {

@@ -2,9 +2,9 @@ package dev.headway.dynamodb;
 
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
+import dev.headway.port.TimeBudget;
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ record TableScan(Queries queries, RecordKey.Kind kind, String type) {
   /** Marks a position inside a partition whose record has been returned. */
   private static final String SEEN = "hw_seen";
 
-  Slice<RecordKey, Attributes> read(@Nullable Attributes after, int limit, Duration timeout) {
+  Slice<RecordKey, Attributes> read(@Nullable Attributes after, int limit, TimeBudget budget) {
     Table table = queries.table();
     Map<String, AttributeValue> start =
         queries.start(after == null ? null : after.with(SEEN, null), null);
@@ -42,12 +42,12 @@ record TableScan(Queries queries, RecordKey.Kind kind, String type) {
                             .projectionExpression(projection)
                             .expressionAttributeNames(only.names())
                             .exclusiveStartKey(start.isEmpty() ? null : start)
-                            .overrideConfiguration(Table.once(timeout))));
+                            .overrideConfiguration(Table.once(budget.next()))));
     String seen = after != null && after.get(SEEN) != null ? partition(start) : "";
     List<RecordKey> found = new ArrayList<>();
     for (Map<String, AttributeValue> item : page.items()) {
       Optional<RecordKey> owner =
-          partition(item).equals(seen) ? Optional.empty() : ownerOf(item, timeout);
+          partition(item).equals(seen) ? Optional.empty() : ownerOf(item, budget);
       if (owner.isPresent()) {
         found.add(owner.get());
         seen = partition(item);
@@ -64,14 +64,14 @@ record TableScan(Queries queries, RecordKey.Kind kind, String type) {
     return new Slice<>(found, resume, units);
   }
 
-  private Optional<RecordKey> ownerOf(Map<String, AttributeValue> item, Duration timeout) {
+  private Optional<RecordKey> ownerOf(Map<String, AttributeValue> item, TimeBudget budget) {
     Keys keys = queries.table().keys;
     Optional<RecordKey> ofHead =
         keys.headOf(item).filter(key -> key.kind() == kind && key.type().equals(type));
     if (ofHead.isPresent()) {
       // A timeline's head has a partition of its own, and stands for it only if no report does.
       return ofHead.filter(
-          key -> keys.partition(key).equals(partition(item)) || !hasReports(key, timeout));
+          key -> keys.partition(key).equals(partition(item)) || !hasReports(key, budget));
     }
     return keys.inPartition(kind, partition(item))
         .filter(key -> key.type().equals(type))
@@ -85,8 +85,8 @@ record TableScan(Queries queries, RecordKey.Kind kind, String type) {
                 });
   }
 
-  private boolean hasReports(RecordKey key, Duration timeout) {
-    return new ReportKeyCheck(queries).hasOwnForm(key, timeout);
+  private boolean hasReports(RecordKey key, TimeBudget budget) {
+    return new ReportKeyCheck(queries).hasOwnForm(key, budget);
   }
 
   private ReportKeys reportKeys() {

@@ -8,8 +8,8 @@ import dev.headway.port.RecordKey;
 import dev.headway.port.ReportStore;
 import dev.headway.port.StoreUnavailableException;
 import dev.headway.port.StoredVersion;
+import dev.headway.port.TimeBudget;
 import dev.headway.state.Value;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -51,7 +51,7 @@ record TimelineHeads(Table table) {
   }
 
   /** Returns what came of a commit, once the old head that it replaces is gone. */
-  CommitResult finish(Commit commit, CommitResult result, Duration timeout) {
+  CommitResult finish(Commit commit, CommitResult result, TimeBudget budget) {
     if (result instanceof CommitResult.Conflict conflict) {
       // The item that failed the condition says nothing of the old place.
       return new CommitResult.Conflict(Map.of(), conflict.resent());
@@ -65,7 +65,7 @@ record TimelineHeads(Table table) {
     }
     try {
       if (table
-          .delete(commit.key(), List.of(commit.key()), table.keys::oldHead, timeout)
+          .delete(commit.key(), List.of(commit.key()), table.keys::oldHead, budget)
           .isEmpty()) {
         return result;
       }

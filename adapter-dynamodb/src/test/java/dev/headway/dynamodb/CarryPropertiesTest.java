@@ -70,7 +70,7 @@ class CarryPropertiesTest {
                     new Marker(KEY, id, "print", answer, 7, commit, reason));
     return Combinators.combine(version, version.list().ofMaxSize(6), marker.list().ofMaxSize(3))
         .as(
-            (newest, carried, riding) ->
+            (newest, carried, carriedMarkers) ->
                 new Head(
                     new Head.Token(newest.number(), "one", 0),
                     newest,
@@ -78,13 +78,13 @@ class CarryPropertiesTest {
                     Head.Expiring.NONE,
                     List.of(),
                     carried,
-                    riding));
+                    carriedMarkers));
   }
 
   @Property(seed = "1", tries = 300)
   void whatAHeadCarriesComesBack(@ForAll("heads") Head head) {
     assertThat(Carry.unpack(KEY, Carry.pack(KEY, head, head.state()), head.state()))
-        .isEqualTo(new Carry(head.newest(), head.carried(), head.riding()));
+        .isEqualTo(new Carry(head.newest(), head.carried(), head.carriedMarkers()));
   }
 
   @Property(seed = "2", tries = 1000)

@@ -12,7 +12,7 @@ import dev.headway.conversations.Conversation;
 import dev.headway.conversations.Conversations;
 import dev.headway.conversations.Inbox;
 import dev.headway.errors.LayoutMismatchException;
-import dev.headway.port.Timestamps;
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.testbed.network.Link;
 import dev.headway.testbed.network.Request;
 import java.time.Instant;
@@ -92,6 +92,24 @@ class ConversationItemsTest {
     assertThat(requests(() -> inbox.recent().page(20))).isEqualTo(Map.of("Query", 1L));
     assertThat(requests(() -> inbox.messages("c1").page(20)))
         .isEqualTo(Map.of("GetItem", 1L, "Query", 1L));
+  }
+
+  @Test
+  void theInboxIndexIsBilledForADeletionAndAPutWhenAConversationMoves() {
+    List<Long> units =
+        Stream.<Runnable>of(
+                () -> inbox.start("c1", "Trip"),
+                () -> inbox.touch("c1", NOON.plusSeconds(1)),
+                () -> inbox.rename("c1", "Lisbon"),
+                () -> inbox.touch("c1", NOON.minusSeconds(1)))
+            .map(
+                write -> {
+                  requests(write);
+                  return table.meter.indexWriteUnits();
+                })
+            .toList();
+
+    assertThat(units).containsExactly(1L, 2L, 1L, 0L);
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.headway.contract.Wallet;
 import dev.headway.errors.DeadlineExceededException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.port.StoreUnavailableException;
+import dev.headway.port.TimeBudget;
 import dev.headway.records.Records;
 import dev.headway.records.WriteOptions;
 import dev.headway.testbed.network.Clients;
@@ -267,7 +268,8 @@ class SdkErrorTest {
   }
 
   private static Failure failureOfARead(Table port) {
-    return port.failure((SdkException) catchThrowable(() -> port.ping(TIMEOUT)).getCause());
+    return port.failure(
+        (SdkException) catchThrowable(() -> port.ping(new TimeBudget(TIMEOUT))).getCause());
   }
 
   private Link counted(Link link) {

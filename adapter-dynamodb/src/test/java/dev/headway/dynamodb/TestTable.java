@@ -37,7 +37,7 @@ final class TestTable implements AutoCloseable {
   TestTable(Setup setup) {
     mode = setup.mode;
     clients = new Clients(setup.server.endpoint());
-    raw = clients.open(Link.clear(), 50);
+    raw = clients.open(meter::noteIndexes, 50);
     Link breakable = (request, next) -> network.exchange(request, next);
     client = clients.open(breakable.then(meter), 50);
   }

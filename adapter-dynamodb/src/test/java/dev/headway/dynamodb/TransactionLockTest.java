@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.contract.Gate;
 import dev.headway.port.RecordLockedException;
 import dev.headway.port.StoreUnavailableException;
+import dev.headway.port.TimeBudget;
 import dev.headway.testbed.network.Faults;
 import dev.headway.testbed.network.Link;
 import dev.headway.testbed.network.Reply;
@@ -49,9 +50,11 @@ class TransactionLockTest {
 
     assertThatThrownBy(() -> put("a")).isInstanceOf(RecordLockedException.class);
     assertThatThrownBy(() -> transact("c", "b")).isInstanceOf(RecordLockedException.class);
-    assertThat(table.delete("test", List.of("b", "d"), TransactionLockTest::key, TIMEOUT))
+    assertThat(
+            table.delete(
+                "test", List.of("b", "d"), TransactionLockTest::key, new TimeBudget(TIMEOUT)))
         .containsExactly("b");
-    assertThat(table.get("test", key("a"), TIMEOUT)).isEmpty();
+    assertThat(table.get("test", key("a"), new TimeBudget(TIMEOUT))).isEmpty();
     put("c");
     gate.open();
     holder.join();

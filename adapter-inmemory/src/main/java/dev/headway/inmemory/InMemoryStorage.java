@@ -13,19 +13,19 @@ import java.time.InstantSource;
  * processes share a table.
  */
 public final class InMemoryStorage implements Storage {
-  private final Shelves shelves = new Shelves();
+  private final MemoryTable table = new MemoryTable();
   private final Mishaps mishaps = new Mishaps();
   private final VersionStore versions;
   private final InstantSource clock;
 
   private InMemoryStorage(HistoryMode mode, InstantSource clock) {
-    this.versions = new MemoryVersionStore(shelves, mishaps, requireNonNull(mode, "mode"));
+    this.versions = new MemoryVersionStore(table, mishaps, requireNonNull(mode, "mode"));
     this.clock = requireNonNull(clock, "clock");
   }
 
-  /** Returns empty storage that keeps each version together with its commit. */
+  /** Returns empty storage that stores history as a table does by default: in the background. */
   public static InMemoryStorage create() {
-    return create(HistoryMode.TRANSACTION);
+    return create(HistoryMode.AFTER_UPDATE);
   }
 
   /** Returns empty storage that stores history as a table in that mode does. */
@@ -35,7 +35,7 @@ public final class InMemoryStorage implements Storage {
 
   /** Returns empty storage whose instances take their times, and so expiry, from {@code clock}. */
   public static InMemoryStorage create(InstantSource clock) {
-    return new InMemoryStorage(HistoryMode.TRANSACTION, clock);
+    return new InMemoryStorage(HistoryMode.AFTER_UPDATE, clock);
   }
 
   /** Returns the way to make it fail, conflict or lose a reply. */
@@ -55,7 +55,7 @@ public final class InMemoryStorage implements Storage {
 
   @Override
   public ConversationIndex conversations() {
-    return new MemoryConversations(shelves);
+    return new MemoryConversations(table);
   }
 
   @Override

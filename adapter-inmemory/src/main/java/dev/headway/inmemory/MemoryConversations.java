@@ -1,7 +1,8 @@
 package dev.headway.inmemory;
 
+import dev.headway.port.ConversationGroup;
 import dev.headway.port.ConversationIndex;
-import dev.headway.port.IndexHit;
+import dev.headway.port.ListedConversation;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
 import dev.headway.port.StoredMessage;
@@ -16,8 +17,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link ConversationIndex} on the same shelves as its {@link MemoryVersionStore}. */
-record MemoryConversations(Shelves shelves) implements ConversationIndex {
+/** A {@link ConversationIndex} on the same records as its {@link MemoryVersionStore}. */
+record MemoryConversations(MemoryTable table) implements ConversationIndex {
 
   @Override
   public boolean touch(RecordKey key, String owner, Instant time, Duration timeout) {
@@ -33,25 +34,15 @@ record MemoryConversations(Shelves shelves) implements ConversationIndex {
   }
 
   @Override
-  public Slice<IndexHit, Attributes> list(
-      String owner,
-      Summary.Status status,
-      @Nullable Attributes after,
-      int limit,
-      Duration timeout) {
-    return shelves.query(Shelves.byOwner(status), owner, "", "~", true, after, limit);
-  }
-
-  @Override
-  public Slice<IndexHit, Attributes> listShard(
-      String shard, @Nullable Attributes after, int limit, Duration timeout) {
-    return shelves.query(Shelves.BY_SHARD, shard, "", "~", true, after, limit);
+  public Slice<ListedConversation, Attributes> list(
+      ConversationGroup group, @Nullable Attributes after, int limit, Duration timeout) {
+    return table.list(group, after, limit);
   }
 
   @Override
   public Slice<StoredMessage, Long> messages(
       RecordKey key, long first, long last, int limit, Duration timeout) {
-    return Slices.numbered(shelves.reading(key).messages, first, last, limit);
+    return Slices.numbered(table.reading(key).messages, first, last, limit);
   }
 
   @Override
@@ -59,7 +50,7 @@ record MemoryConversations(Shelves shelves) implements ConversationIndex {
       RecordKey key, @Nullable String after, int limit, Duration timeout) {
     List<StoredVersion> found =
         artifactKeys(key, after)
-            .flatMap(artifact -> shelves.reading(artifact).head.live().stream())
+            .flatMap(artifact -> table.reading(artifact).head.live().stream())
             .limit(limit + 1L)
             .toList();
     return Slices.take(found, limit, version -> version.key().name());
@@ -67,26 +58,26 @@ record MemoryConversations(Shelves shelves) implements ConversationIndex {
 
   @Override
   public boolean purge(RecordKey key, Duration timeout) {
-    shelves.reading(key).messages.clear();
-    shelves.reading(key).versions.clear();
-    artifactKeys(key, null).forEach(shelves::remove);
+    table.reading(key).messages.clear();
+    table.reading(key).versions.clear();
+    artifactKeys(key, null).forEach(table::remove);
     return true;
   }
 
   private Stream<RecordKey> artifactKeys(RecordKey key, @Nullable String after) {
-    return shelves.keys.tailSet(key.artifact(after == null ? "\0" : after), after == null).stream()
+    return table.keys.tailSet(key.artifact(after == null ? "\0" : after), after == null).stream()
         .takeWhile(artifact -> artifact.id().equals(key.id()));
   }
 
   private boolean change(
       RecordKey key, Predicate<Summary> condition, UnaryOperator<Summary> change) {
-    Shelf shelf = shelves.reading(key);
-    synchronized (shelf) {
-      Summary summary = new Summary(shelf.head.state());
+    RecordItems items = table.reading(key);
+    synchronized (items) {
+      Summary summary = new Summary(items.head.state());
       if (!condition.test(summary)) {
         return false;
       }
-      shelves.setHead(key, shelf, shelf.head.withState(change.apply(summary).state()));
+      table.setHead(key, items, items.head.withState(change.apply(summary).state()));
       return true;
     }
   }

@@ -7,25 +7,23 @@ import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
 import dev.headway.state.Attributes;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The reports of a {@link MemoryVersionStore}. */
 class MemoryReports implements ReportStore {
-  final Shelves shelves;
+  final MemoryTable table;
   final Mishaps mishaps;
 
-  MemoryReports(Shelves shelves, Mishaps mishaps) {
+  MemoryReports(MemoryTable table, Mishaps mishaps) {
     this.mishaps = mishaps;
-    this.shelves = shelves;
+    this.table = table;
   }
 
   @Override
   public boolean put(StoredReport report, Duration timeout) {
     mishaps.checkUp();
     StoredReport kept =
-        shelves
+        table
             .writing(report.key())
             .reports
             .merge(
@@ -45,25 +43,10 @@ class MemoryReports implements ReportStore {
       int limit,
       Duration timeout) {
     mishaps.checkUp();
-    Place previous =
-        after == null ? null : new Place(Instant.parse(after.text("time")), after.text("slot"));
+    Place previous = after == null ? null : Place.fromPosition(after);
     return Slices.take(
-        Slices.after(Slices.range(shelves.reading(key).reports, first, last), previous).values(),
+        Slices.after(Slices.range(table.reading(key).reports, first, last), previous).values(),
         limit,
         this::positionOf);
-  }
-
-  @Override
-  public Attributes positionOf(StoredReport report) {
-    return Attributes.builder(2)
-        .put("slot", report.place().slot())
-        .put("time", report.place().time().toString())
-        .build();
-  }
-
-  @Override
-  public List<StoredReport> deleteReports(List<StoredReport> reports, Duration timeout) {
-    reports.forEach(report -> shelves.reading(report.key()).reports.remove(report.place()));
-    return List.of();
   }
 }

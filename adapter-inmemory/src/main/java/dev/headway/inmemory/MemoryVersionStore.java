@@ -8,6 +8,7 @@ import dev.headway.port.Head;
 import dev.headway.port.HistoryMode;
 import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
+import dev.headway.port.ItemId;
 import dev.headway.port.Marker;
 import dev.headway.port.MessageWrite;
 import dev.headway.port.RecordKey;
@@ -20,16 +21,20 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link VersionStore} on shelves. Nothing here blocks, so timeouts do not matter. */
+/** A {@link VersionStore} in memory. Nothing here blocks, so timeouts do not matter. */
 final class MemoryVersionStore extends MemoryReports implements VersionStore {
+  /** As on DynamoDB's default layout, so that a state which passes here passes there. */
+  private static final Set<String> RESERVED = Set.of("PK", "SK", "Latest", "GSI1PK", "GSI1SK");
+
+  private static final String RESERVED_PREFIX = "hw_";
+
   private final HistoryMode mode;
 
-  MemoryVersionStore(Shelves shelves, Mishaps mishaps, HistoryMode mode) {
-    super(shelves, mishaps);
+  MemoryVersionStore(MemoryTable table, Mishaps mishaps, HistoryMode mode) {
+    super(table, mishaps);
     this.mode = mode;
   }
 
@@ -39,24 +44,24 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
   }
 
   @Override
-  public List<Head> heads(List<RecordKey> keys, Duration timeout) {
-    mishaps.checkUp();
-    return keys.stream().map(key -> shelves.reading(key).head).toList();
+  public boolean reserves(String attribute) {
+    return attribute.startsWith(RESERVED_PREFIX) || RESERVED.contains(attribute);
   }
 
   @Override
-  public boolean isLocal() {
-    return true;
+  public List<Head> heads(List<RecordKey> keys, Duration timeout) {
+    mishaps.checkUp();
+    return keys.stream().map(key -> table.reading(key).head).toList();
   }
 
   @Override
   public Head claim(RecordKey key, Duration timeout) {
-    Shelf shelf = shelves.reading(key);
-    synchronized (shelf) {
-      if (shelf.head.exists()) {
-        shelf.head = shelf.head.claimed();
+    RecordItems items = table.reading(key);
+    synchronized (items) {
+      if (items.head.exists()) {
+        items.head = items.head.claimed();
       }
-      return shelf.head;
+      return items.head;
     }
   }
 
@@ -71,27 +76,27 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
       return new CommitResult.Committed();
     }
     Commit commit = commits.get(index);
-    Shelf shelf = shelves.writing(commit.key());
-    synchronized (shelf) {
-      if (!shelf.head.token().equals(commit.base().token()) || !revisionsHold(commit, shelf)) {
+    RecordItems items = table.writing(commit.key());
+    synchronized (items) {
+      if (!items.head.token().equals(commit.base().token()) || !revisionsHold(commit, items)) {
         mishaps.conflicts.increment();
-        return new CommitResult.Conflict(Map.of(commit.key(), shelf.head), false);
+        return new CommitResult.Conflict(Map.of(commit.key(), items.head), false);
       }
       CommitResult result = commit(commits, index + 1);
       if (result instanceof CommitResult.Committed && commit.writes()) {
-        commit.entries().forEach(shelf::put);
+        commit.entries().forEach(items::put);
         commit
             .messages()
-            .forEach(write -> shelf.messages.put(write.message().number(), write.message()));
-        shelves.setHead(commit.key(), shelf, commit.applyTo(shelf.head));
+            .forEach(write -> items.messages.put(write.message().number(), write.message()));
+        table.setHead(commit.key(), items, commit.applyTo(items.head));
       }
       return result;
     }
   }
 
-  private static boolean revisionsHold(Commit commit, Shelf shelf) {
+  private static boolean revisionsHold(Commit commit, RecordItems items) {
     for (MessageWrite write : commit.messages()) {
-      StoredMessage stored = shelf.messages.get(write.message().number());
+      StoredMessage stored = items.messages.get(write.message().number());
       if (write.replaces() != (stored == null ? 0 : stored.revision())) {
         return false;
       }
@@ -102,18 +107,13 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
   @Override
   public Slice<StoredVersion, Long> versions(
       RecordKey key, long first, long last, int limit, Duration timeout) {
-    return Slices.numbered(shelves.reading(key).versions, first, last, limit);
-  }
-
-  @Override
-  public Optional<StoredVersion> version(RecordKey key, long number, Duration timeout) {
-    return Optional.ofNullable(shelves.reading(key).versions.get(number));
+    return Slices.numbered(table.reading(key).versions, first, last, limit);
   }
 
   @Override
   public List<Marker> markers(RecordKey key, Set<String> requestIds, Duration timeout) {
     return requestIds.stream()
-        .map(shelves.reading(key).markers::get)
+        .map(table.reading(key).markers::get)
         .filter(Objects::nonNull)
         .toList();
   }
@@ -122,15 +122,20 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
   public Slice<Marker, String> allMarkers(
       RecordKey key, @Nullable String after, int limit, Duration timeout) {
     return Slices.take(
-        Slices.after(shelves.reading(key).markers, after).values(), limit, Marker::requestId);
+        Slices.after(table.reading(key).markers, after).values(), limit, Marker::requestId);
   }
 
   @Override
   public List<Entry> missing(List<Entry> entries, Duration timeout) {
+    // The default would read the real clock, which a simulation must not depend on.
     return entries.stream()
         .filter(
             entry -> {
-              Entry stored = shelves.reading(entry.key()).mapFor(entry).get(entry.name());
+              RecordItems items = table.reading(entry.key());
+              Entry stored =
+                  entry instanceof Marker marker
+                      ? items.markers.get(marker.requestId())
+                      : items.versions.get(entry.version());
               return stored == null || entry.isNotOwnedBy(stored.commitId());
             })
         .toList();
@@ -138,27 +143,20 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
 
   @Override
   public List<Entry> write(List<Entry> entries, Duration timeout) {
-    entries.forEach(entry -> shelves.writing(entry.key()).put(entry));
+    entries.forEach(entry -> table.writing(entry.key()).put(entry));
     return List.of();
   }
 
   @Override
-  public List<Entry> delete(List<Entry> entries, Duration timeout) {
-    entries.forEach(entry -> shelves.reading(entry.key()).mapFor(entry).remove(entry.name()));
+  public List<ItemId> delete(List<ItemId> ids, Duration timeout) {
+    ids.forEach(id -> table.reading(id.key()).remove(id));
     return List.of();
   }
 
   @Override
   public Slice<IndexHit, Attributes> query(
       IndexRange range, @Nullable Attributes after, int limit, Duration timeout) {
-    return shelves.query(
-        range.index().name(),
-        range.partition(),
-        range.low(),
-        range.high(),
-        range.descending(),
-        after,
-        limit);
+    return table.query(range, after, limit);
   }
 
   @Override
@@ -171,9 +169,9 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
       throw new IllegalArgumentException("the position names no record", e);
     }
     List<RecordKey> found =
-        shelves.keys.tailSet(start, after == null).stream()
+        table.keys.tailSet(start, after == null).stream()
             .takeWhile(key -> key.kind() == kind && key.type().equals(type))
-            .filter(key -> !shelves.reading(key).isEmpty())
+            .filter(key -> !table.reading(key).isEmpty())
             .limit(limit + 1L)
             .toList();
     return Slices.take(found, limit, key -> Attributes.builder(1).put("id", key.id()).build());

@@ -44,6 +44,7 @@ class MishapsTest {
     assertThat(events.take())
         .isInstanceOfSatisfying(
             Event.Committed.class, committed -> assertThat(committed.writes()).isEqualTo(1));
+    assertThat(events.take()).isInstanceOf(Event.HistoryWritten.class);
   }
 
   @AfterEach
@@ -95,7 +96,8 @@ class MishapsTest {
           events.add(gate.pass(() -> event));
           throw new IllegalStateException("broken listener");
         };
-    try (Headway heard = Headway.builder(InMemoryStorage.create()).listener(bad).build()) {
+    try (Headway heard =
+        Headway.builder(InMemoryStorage.create(HistoryMode.TRANSACTION)).listener(bad).build()) {
       Records<Wallet> busy = heard.records("WALLET", Wallet.class);
       busy.create("w1", Wallet.of(0));
       gate.awaitArrival();

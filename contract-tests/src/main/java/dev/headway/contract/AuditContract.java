@@ -39,9 +39,9 @@ abstract class AuditContract extends Fixture {
   void eachKindOfDamageIsFoundAndOnlyWhatIsKnownIsMended() {
     VersionStore store = storage.versions();
     List.of("sound", "gap", "differs", "carried", "leftover").forEach(id -> write(id, 4));
-    store.delete(List.of(item("gap", 2)), TIMEOUT);
+    store.delete(List.of(item("gap", 2).id()), TIMEOUT);
     store.write(List.of(item("differs", 4).withState(item("differs", 1).state())), TIMEOUT);
-    store.delete(List.of(item("carried", 4)), TIMEOUT);
+    store.delete(List.of(item("carried", 4).id()), TIMEOUT);
     StoredVersion old = item("leftover", 1);
     headway
         .records("WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepLast(2))
@@ -80,7 +80,9 @@ abstract class AuditContract extends Fixture {
   @Test
   void aGapBelowTheNewestVersionIsToldApartFromTheNewestItself() {
     write("w1", 5);
-    storage.versions().delete(List.of(item("w1", 3), item("w1", 4), item("w1", 5)), TIMEOUT);
+    storage
+        .versions()
+        .delete(List.of(item("w1", 3).id(), item("w1", 4).id(), item("w1", 5).id()), TIMEOUT);
 
     assertThat(rival.mend("w1"))
         .hasSize(2)
@@ -100,7 +102,7 @@ abstract class AuditContract extends Fixture {
         .create("w1", Wallet.of(1));
     headway.flush();
     now = NOON.plus(Duration.ofDays(2));
-    storage.versions().delete(List.of(item("w1", 1)), TIMEOUT);
+    storage.versions().delete(List.of(item("w1", 1).id()), TIMEOUT);
 
     assertThat(rival.mend("w1")).noneMatch(finding -> finding.problem() == Problem.GAP);
     assertThat(rival.get("w1").orElseThrow().state().balance()).isEqualTo(1);

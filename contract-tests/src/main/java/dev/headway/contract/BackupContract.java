@@ -130,7 +130,7 @@ abstract class BackupContract extends Fixture {
         .isEqualTo(new CommitResult.Committed());
     Stream.<Entry>concat(items().stream(), store.markers(KEY, Set.of("pay-1"), TIMEOUT).stream())
         .filter(entry -> entry.version() > lastKept)
-        .forEach(entry -> assertThat(store.delete(List.of(entry), TIMEOUT)).isEmpty());
+        .forEach(entry -> assertThat(store.delete(List.of(entry.id()), TIMEOUT)).isEmpty());
   }
 
   private List<StoredVersion> items() {

@@ -20,7 +20,7 @@ import dev.headway.records.Records;
 import dev.headway.records.WriteOptions;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -137,10 +137,10 @@ abstract class CombiningContract extends Fixture {
   }
 
   @Test
-  void aFunctionNeverSeesAnotherCallersThread() {
+  void aFunctionSeesNoCallersThread() {
     InheritableThreadLocal<Integer> context = new InheritableThreadLocal<>();
     Records<Wallet> fresh = another().records("WALLET", Wallet.class);
-    Set<List<Integer>> seen = ConcurrentHashMap.newKeySet();
+    Set<Optional<Integer>> seen = ConcurrentHashMap.newKeySet();
 
     inParallel(
         8,
@@ -149,12 +149,12 @@ abstract class CombiningContract extends Fixture {
           fresh.update(
               "w1",
               wallet -> {
-                seen.add(List.of(thread, Objects.requireNonNullElse(context.get(), thread)));
+                seen.add(Optional.ofNullable(context.get()));
                 return wallet;
               });
         });
 
-    assertThat(seen).hasSize(8).allMatch(pair -> pair.get(0).equals(pair.get(1)));
+    assertThat(seen).containsExactly(Optional.empty());
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.headway.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.port.ConversationGroup;
 import dev.headway.port.ConversationIndex;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
@@ -104,7 +105,10 @@ abstract class ConversationIndexContract extends ChatFixture {
   }
 
   private List<String> listed(Summary.Status status) {
-    return all((Attributes after) -> index().list("ann", status, after, 2, TIMEOUT)).stream()
+    return all(
+            (Attributes after) ->
+                index().list(new ConversationGroup.OfOwner("ann", status), after, 2, TIMEOUT))
+        .stream()
         .map(hit -> hit.key().id())
         .toList();
   }

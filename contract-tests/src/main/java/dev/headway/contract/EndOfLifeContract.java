@@ -244,7 +244,7 @@ abstract class EndOfLifeContract extends Fixture {
             storage
                 .versions()
                 .delete(
-                    List.of(storage.versions().version(KEY, number, TIMEOUT).orElseThrow()),
+                    List.of(storage.versions().version(KEY, number, TIMEOUT).orElseThrow().id()),
                     TIMEOUT))
         .isEmpty();
   }

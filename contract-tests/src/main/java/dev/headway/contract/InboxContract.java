@@ -17,7 +17,7 @@ import dev.headway.errors.AlreadyExistsException;
 import dev.headway.errors.InvalidCursorException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
-import dev.headway.port.IndexHit;
+import dev.headway.port.ListedConversation;
 import dev.headway.port.Slice;
 import dev.headway.records.WriteOptions;
 import java.time.Duration;
@@ -107,7 +107,7 @@ abstract class InboxContract extends ChatFixture {
     probe.once(
         ListCall.class,
         real -> {
-          List<IndexHit> hits = real.proceed().items();
+          List<ListedConversation> hits = real.proceed().items();
           return new Slice<>(List.of(hits.get(0), hits.get(0)), null);
         });
 

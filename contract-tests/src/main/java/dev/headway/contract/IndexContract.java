@@ -174,8 +174,10 @@ abstract class IndexContract extends Fixture {
     assertThatThrownBy(() -> indexed.query(BY_BALANCE, Key.of("ann")))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("not declared");
-    assertThatThrownBy(() -> declare(BY_BALANCE.withAttributes("PK", "other")))
-        .isInstanceOf(InvalidInputException.class);
+    if (storage.versions().reserves("PK")) {
+      assertThatThrownBy(() -> declare(BY_BALANCE.withAttributes("PK", "other")))
+          .isInstanceOf(InvalidInputException.class);
+    }
     assertThatThrownBy(
             () ->
                 headway

@@ -5,11 +5,9 @@ import dev.headway.contract.PortCall.ArtifactsCall;
 import dev.headway.contract.PortCall.ClaimCall;
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.contract.PortCall.DeleteCall;
-import dev.headway.contract.PortCall.DeleteReportsCall;
 import dev.headway.contract.PortCall.HeadsCall;
 import dev.headway.contract.PortCall.InShardCall;
 import dev.headway.contract.PortCall.ListCall;
-import dev.headway.contract.PortCall.ListShardCall;
 import dev.headway.contract.PortCall.MarkersCall;
 import dev.headway.contract.PortCall.MessagesCall;
 import dev.headway.contract.PortCall.MissingCall;
@@ -26,12 +24,15 @@ import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.events.Event;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
+import dev.headway.port.ConversationGroup;
 import dev.headway.port.ConversationIndex;
 import dev.headway.port.Entry;
 import dev.headway.port.Head;
 import dev.headway.port.HistoryMode;
 import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
+import dev.headway.port.ItemId;
+import dev.headway.port.ListedConversation;
 import dev.headway.port.Marker;
 import dev.headway.port.Needs;
 import dev.headway.port.RecordKey;
@@ -187,8 +188,8 @@ public class InterceptedStorage implements Storage, VersionStore, ConversationIn
   }
 
   @Override
-  public List<Entry> delete(List<Entry> entries, Duration timeout) {
-    return handle(new DeleteCall(entries), timeout);
+  public List<ItemId> delete(List<ItemId> ids, Duration timeout) {
+    return handle(new DeleteCall(ids), timeout);
   }
 
   @Override
@@ -220,11 +221,6 @@ public class InterceptedStorage implements Storage, VersionStore, ConversationIn
   }
 
   @Override
-  public List<StoredReport> deleteReports(List<StoredReport> reports, Duration timeout) {
-    return handle(new DeleteReportsCall(reports), timeout);
-  }
-
-  @Override
   public boolean touch(RecordKey key, String owner, Instant time, Duration timeout) {
     return handle(new TouchCall(key, owner, time), timeout);
   }
@@ -235,23 +231,13 @@ public class InterceptedStorage implements Storage, VersionStore, ConversationIn
   }
 
   @Override
-  public Slice<IndexHit, Attributes> list(
-      String owner,
-      Summary.Status status,
-      @Nullable Attributes after,
-      int limit,
-      Duration timeout) {
-    return handle(new ListCall(owner, status, after, limit), timeout);
+  public Slice<ListedConversation, Attributes> list(
+      ConversationGroup group, @Nullable Attributes after, int limit, Duration timeout) {
+    return handle(new ListCall(group, after, limit), timeout);
   }
 
   @Override
-  public Slice<IndexHit, Attributes> listShard(
-      String shard, @Nullable Attributes after, int limit, Duration timeout) {
-    return handle(new ListShardCall(shard, after, limit), timeout);
-  }
-
-  @Override
-  public List<IndexHit> inShard(RecordKey key, Summary seen, Duration timeout) {
+  public List<ListedConversation> inShard(RecordKey key, Summary seen, Duration timeout) {
     return handle(new InShardCall(key, seen), timeout);
   }
 

@@ -2,11 +2,14 @@ package dev.headway.contract;
 
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
+import dev.headway.port.ConversationGroup;
 import dev.headway.port.ConversationIndex;
 import dev.headway.port.Entry;
 import dev.headway.port.Head;
 import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
+import dev.headway.port.ItemId;
+import dev.headway.port.ListedConversation;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.ReportStore;
@@ -154,15 +157,15 @@ public sealed interface PortCall<R> {
   }
 
   /** A call of {@link VersionStore#delete}. */
-  record DeleteCall(List<Entry> entries) implements Mutation<List<Entry>> {
+  record DeleteCall(List<ItemId> ids) implements Mutation<List<ItemId>> {
     @Override
-    public List<Entry> makeOn(Storage storage, Duration timeout) {
-      return storage.versions().delete(entries, timeout);
+    public List<ItemId> makeOn(Storage storage, Duration timeout) {
+      return storage.versions().delete(ids, timeout);
     }
 
     @Override
     public int batchSize() {
-      return entries.size();
+      return ids.size();
     }
   }
 
@@ -211,19 +214,6 @@ public sealed interface PortCall<R> {
     }
   }
 
-  /** A call of {@link ReportStore#deleteReports}. */
-  record DeleteReportsCall(List<StoredReport> reports) implements Mutation<List<StoredReport>> {
-    @Override
-    public List<StoredReport> makeOn(Storage storage, Duration timeout) {
-      return storage.versions().deleteReports(reports, timeout);
-    }
-
-    @Override
-    public int batchSize() {
-      return reports.size();
-    }
-  }
-
   /** A call of {@link ConversationIndex#touch}. */
   record TouchCall(RecordKey key, String owner, Instant time) implements Mutation<Boolean> {
     @Override
@@ -241,27 +231,18 @@ public sealed interface PortCall<R> {
   }
 
   /** A call of {@link ConversationIndex#list}. */
-  record ListCall(String owner, Summary.Status status, @Nullable Attributes after, int limit)
-      implements PortCall<Slice<IndexHit, Attributes>> {
+  record ListCall(ConversationGroup group, @Nullable Attributes after, int limit)
+      implements PortCall<Slice<ListedConversation, Attributes>> {
     @Override
-    public Slice<IndexHit, Attributes> makeOn(Storage storage, Duration timeout) {
-      return storage.conversations().list(owner, status, after, limit, timeout);
-    }
-  }
-
-  /** A call of {@link ConversationIndex#listShard}. */
-  record ListShardCall(String shard, @Nullable Attributes after, int limit)
-      implements PortCall<Slice<IndexHit, Attributes>> {
-    @Override
-    public Slice<IndexHit, Attributes> makeOn(Storage storage, Duration timeout) {
-      return storage.conversations().listShard(shard, after, limit, timeout);
+    public Slice<ListedConversation, Attributes> makeOn(Storage storage, Duration timeout) {
+      return storage.conversations().list(group, after, limit, timeout);
     }
   }
 
   /** A call of {@link ConversationIndex#inShard}. */
-  record InShardCall(RecordKey key, Summary seen) implements PortCall<List<IndexHit>> {
+  record InShardCall(RecordKey key, Summary seen) implements PortCall<List<ListedConversation>> {
     @Override
-    public List<IndexHit> makeOn(Storage storage, Duration timeout) {
+    public List<ListedConversation> makeOn(Storage storage, Duration timeout) {
       return storage.conversations().inShard(key, seen, timeout);
     }
   }

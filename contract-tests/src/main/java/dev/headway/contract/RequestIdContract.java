@@ -36,7 +36,7 @@ abstract class RequestIdContract extends Fixture {
   }
 
   @Test
-  void aRepeatReturnsTheFirstVersionWhetherItRidesOnTheHeadOrNot() {
+  void aRepeatReturnsTheFirstVersionWhetherTheHeadCarriesItOrNot() {
     wallets.create("w1", Wallet.of(100));
     Version<Wallet> first = wallets.update("w1", deposit(10), requestId("r#1"));
     assertThat(first.replay()).isFalse();
@@ -45,7 +45,8 @@ abstract class RequestIdContract extends Fixture {
     headway.flush();
     wallets.update("w1", deposit(1));
 
-    assertThat(storage.versions().head(new RecordKey("WALLET", "w1"), TIMEOUT).riding()).isEmpty();
+    assertThat(storage.versions().head(new RecordKey("WALLET", "w1"), TIMEOUT).carriedMarkers())
+        .isEmpty();
     assertReplays(
         another().records("WALLET", Wallet.class).update("w1", deposit(10), requestId("r#1")),
         first);

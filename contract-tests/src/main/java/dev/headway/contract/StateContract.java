@@ -141,12 +141,18 @@ abstract class StateContract extends Fixture {
   }
 
   @Test
-  void aFieldNamedLikeAKeyOrAReservedAttributeIsRefused() {
+  void aFieldIsRefusedIfTheStoreReservesItsNameAndKeptIfNot() {
     Records<Attributes> raw = headway.records("RAW", new Verbatim());
-    for (String name : List.of("PK", "SK", "Latest", "GSI1PK", "hw_commit")) {
-      assertThatThrownBy(() -> raw.create("r1", Attributes.builder(1).put(name, "x").build()))
-          .isInstanceOf(InvalidInputException.class)
-          .hasMessageContainingAll("RAW#r1", name);
+    for (String name : List.of("PK", "SK", "Latest", "GSI1PK", "hw_commit", "id")) {
+      Attributes state = Attributes.builder(1).put(name, "x").build();
+      if (storage.versions().reserves(name)) {
+        assertThatThrownBy(() -> raw.create("r1", state))
+            .isInstanceOf(InvalidInputException.class)
+            .hasMessageContainingAll("RAW#r1", name);
+      } else {
+        raw.create(name, state);
+        assertThat(raw.get(name).orElseThrow().state()).isEqualTo(state);
+      }
     }
     assertThat(raw.get("r1")).isEmpty();
   }

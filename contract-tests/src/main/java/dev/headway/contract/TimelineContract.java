@@ -12,10 +12,10 @@ import dev.headway.errors.InvalidInputException;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexKeys;
 import dev.headway.indexes.Key;
+import dev.headway.port.ItemId;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredReport;
 import dev.headway.records.WriteOptions;
-import dev.headway.state.Attributes;
 import dev.headway.timelines.Loaded;
 import dev.headway.timelines.Report;
 import dev.headway.timelines.Reports;
@@ -88,9 +88,7 @@ abstract class TimelineContract extends Fixture {
     devices.record("d1", "B");
     storage
         .versions()
-        .deleteReports(
-            List.of(new StoredReport(key, StoredReport.Place.firstAt(NOON), Attributes.EMPTY, 0)),
-            TIMEOUT);
+        .delete(List.of(new ItemId.OfReport(key, StoredReport.Place.firstAt(NOON))), TIMEOUT);
 
     devices.record("d1", "B");
 

@@ -17,6 +17,7 @@ import dev.headway.records.Ref;
 import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
 import dev.headway.transactions.TransactionResult;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -176,19 +177,24 @@ abstract class TransferContract extends Fixture {
     var stuck = wallets.async().update("a", wallet -> gate.pass(() -> wallet));
     gate.awaitArrival();
     Ref<Wallet> b = wallets.ref("b");
-    var waiting =
-        headway
-            .transactions()
-            .start(
-                List.of(wallets.ref("a"), b),
-                String.class,
-                transaction -> transaction.set(b, Wallet.of(-1)),
-                WriteOptions.defaults());
+    // One thread's own writes would keep their order.
+    List<CompletableFuture<?>> waiting = new ArrayList<>();
+    inParallel(
+        1,
+        thread ->
+            waiting.add(
+                headway
+                    .transactions()
+                    .start(
+                        List.of(wallets.ref("a"), b),
+                        String.class,
+                        transaction -> transaction.set(b, Wallet.of(-1)),
+                        WriteOptions.defaults())));
 
     IntStream.range(0, 3).forEach(i -> wallets.update("b", deposit(1)));
     gate.open();
 
-    CompletableFuture.allOf(stuck, waiting).join();
+    CompletableFuture.allOf(stuck, waiting.get(0)).join();
     assertThat(balances("b")).containsExactly(0L, 1L, 2L, 3L, -1L);
   }
 

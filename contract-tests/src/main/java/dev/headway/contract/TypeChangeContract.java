@@ -63,7 +63,6 @@ abstract class TypeChangeContract extends Fixture {
   }
 
   @Test
-  @NeedsTransactions
   void unknownFieldsFollowTheirObjectsInATransaction() {
     create(new Book(List.of(), Set.of(), Map.of("billing", A, "shipping", B)));
     Ref<OldBook> ref = headway.records("T", OldBook.class).ref("1");

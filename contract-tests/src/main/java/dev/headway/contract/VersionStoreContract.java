@@ -9,6 +9,7 @@ import dev.headway.port.Head;
 import dev.headway.port.IndexEntry;
 import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
+import dev.headway.port.ItemId;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -246,8 +248,23 @@ abstract class VersionStoreContract extends Fixture {
     assertThat(all((String after) -> store().allMarkers(KEY, after, 1, TIMEOUT)))
         .containsExactly(marker);
 
-    assertThat(store().delete(entries, TIMEOUT)).isEmpty();
+    assertThat(store().delete(entries.stream().map(Entry::id).toList(), TIMEOUT)).isEmpty();
     assertThat(store().missing(entries, TIMEOUT)).hasSize(2);
+  }
+
+  @Test
+  void v8_aBatchOfAnySizeIsDoneOrReturned() {
+    List<Entry> entries =
+        IntStream.rangeClosed(1, 110).<Entry>mapToObj(number -> version(number, "a")).toList();
+
+    write(entries);
+    assertThat(store().missing(entries, TIMEOUT)).isEmpty();
+
+    List<ItemId> left = store().delete(entries.stream().map(Entry::id).toList(), TIMEOUT);
+    assertThat(store().missing(entries, TIMEOUT))
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(
+            entries.stream().filter(entry -> !left.contains(entry.id())).toList());
   }
 
   private VersionStore store() {
@@ -260,7 +277,7 @@ abstract class VersionStoreContract extends Fixture {
 
   private void write(List<Entry> entries) {
     List<Entry> left = entries;
-    for (int attempt = 0; attempt < 10 && !left.isEmpty(); attempt++) {
+    for (int attempt = 0; attempt < 10 + entries.size() && !left.isEmpty(); attempt++) {
       left = store().write(left, TIMEOUT);
     }
     assertThat(left).isEmpty();

@@ -2,7 +2,7 @@ package dev.headway.conversations;
 
 import dev.headway.codec.Codecs;
 import dev.headway.engine.codec.CheckedCodec;
-import dev.headway.port.Names;
+import dev.headway.internal.scalars.Names;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
 import java.util.function.UnaryOperator;

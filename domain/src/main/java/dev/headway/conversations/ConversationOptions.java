@@ -1,6 +1,6 @@
 package dev.headway.conversations;
 
-import dev.headway.indexes.Index;
+import dev.headway.engine.sizes.ShardCount;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
@@ -34,6 +34,6 @@ public record ConversationOptions<M>(
   /** Returns a copy with a list over all owners. Each shard takes about 500 activities a second. */
   public ConversationOptions<M> withAdminList(int shards) {
     return new ConversationOptions<>(
-        preview, maxSkew, Index.checkShards("ConversationOptions", shards));
+        preview, maxSkew, ShardCount.check("ConversationOptions", shards));
   }
 }

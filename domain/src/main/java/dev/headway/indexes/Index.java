@@ -2,9 +2,10 @@ package dev.headway.indexes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.engine.sizes.ShardCount;
 import dev.headway.errors.InvalidInputException;
+import dev.headway.internal.scalars.Names;
 import dev.headway.port.IndexRef;
-import dev.headway.port.Names;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
  */
 public final class Index<T> {
   /** The most shards of an index. */
-  public static final int MAX_SHARDS = 64;
+  public static final int MAX_SHARDS = ShardCount.MAX;
 
   private static final int MAX_ATTRIBUTE_BYTES = 255;
 
@@ -84,7 +85,7 @@ public final class Index<T> {
    * it. A query merges them. After a change of the number, run {@code repairIndexes}.
    */
   public Index<T> withShards(int count) {
-    return new Index<>(ref, function, checkShards(this, count), holdsState);
+    return new Index<>(ref, function, ShardCount.check(this, count), holdsState);
   }
 
   /**
@@ -93,17 +94,6 @@ public final class Index<T> {
    */
   public Index<T> withState() {
     return new Index<>(ref, function, shards, true);
-  }
-
-  /**
-   * Returns {@code count}, or throws {@link InvalidInputException} if no index can have that many.
-   */
-  public static int checkShards(Object subject, int count) {
-    if (count < 1 || count > MAX_SHARDS) {
-      throw new InvalidInputException(
-          subject + ": there are 1 to " + MAX_SHARDS + " shards, not " + count, null);
-    }
-    return count;
   }
 
   /** Returns its names in the table. */

@@ -1,7 +1,7 @@
 package dev.headway.indexes;
 
 import dev.headway.errors.InvalidInputException;
-import dev.headway.port.Timestamps;
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.state.Value;
 import java.math.BigDecimal;
 import java.time.Instant;

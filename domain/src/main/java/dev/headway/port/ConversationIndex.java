@@ -32,34 +32,38 @@ public interface ConversationIndex {
   boolean resetActivity(RecordKey key, Summary seen, Instant time, Duration timeout);
 
   /**
-   * Duty C3. Returns up to {@code limit} of an owner's conversations with that status, most
-   * recently active first, each with its summary. It may lag behind writes.
+   * Duty C3. Returns up to {@code limit} of the conversations that the group {@linkplain
+   * ConversationGroup#contains contains}, most recently active first. It may lag behind writes.
    */
-  Slice<IndexHit, Attributes> list(
-      String owner, Summary.Status status, @Nullable Attributes after, int limit, Duration timeout);
-
-  /** Like {@link #list}, for the conversations that have that {@link Summary#SHARD}. */
-  Slice<IndexHit, Attributes> listShard(
-      String shard, @Nullable Attributes after, int limit, Duration timeout);
+  Slice<ListedConversation, Attributes> list(
+      ConversationGroup group, @Nullable Attributes after, int limit, Duration timeout);
 
   /**
    * Returns what the list over all owners shows at the place that {@code seen} gives a
    * conversation. An erase waits until that has caught up, so a store whose lists never lag can
    * leave this as it is.
    */
-  default List<IndexHit> inShard(RecordKey key, Summary seen, Duration timeout) {
+  default List<ListedConversation> inShard(RecordKey key, Summary seen, Duration timeout) {
     return List.of();
   }
 
-  /** Duty C4. Returns messages by number, as {@link VersionStore#versions} returns versions. */
-  Slice<StoredMessage, Long> messages(
-      RecordKey key, long first, long last, int limit, Duration timeout);
+  /**
+   * Duty C4. Returns messages by number, as {@link VersionStore#versions} returns versions. A store
+   * without transactions has none, and leaves this as it is.
+   */
+  default Slice<StoredMessage, Long> messages(
+      RecordKey key, long first, long last, int limit, Duration timeout) {
+    return new Slice<>(List.of(), null);
+  }
 
   /**
    * Duty C5. Returns the newest versions of the artifacts named after {@code after}, in name order.
+   * A store without transactions has none, and leaves this as it is.
    */
-  Slice<StoredVersion, String> artifacts(
-      RecordKey key, @Nullable String after, int limit, Duration timeout);
+  default Slice<StoredVersion, String> artifacts(
+      RecordKey key, @Nullable String after, int limit, Duration timeout) {
+    return new Slice<>(List.of(), null);
+  }
 
   /**
    * Duty C6. Deletes some of a conversation's messages, artifacts and receipts.

@@ -4,11 +4,12 @@ import dev.headway.state.Attributes;
 
 /** What a commit leaves behind in an item of its own. An entry never changes once committed. */
 public sealed interface Entry permits StoredVersion, Marker {
-  /** About what an item's keys and the library's own attributes take. */
-  long OVERHEAD_BYTES = 256;
 
   /** Returns the record that it belongs to. */
   RecordKey key();
+
+  /** Returns the id of its item. */
+  ItemId id();
 
   /** Returns what tells it from the record's other entries: its number, or its request id. */
   Object name();
@@ -29,14 +30,4 @@ public sealed interface Entry permits StoredVersion, Marker {
 
   /** Returns the users' data in it. */
   Attributes content();
-
-  /** Returns about how large its item is. */
-  default long bytes() {
-    return OVERHEAD_BYTES + key().id().length() + content().bytes();
-  }
-
-  /** Returns about how much heap it takes. */
-  default long footprint() {
-    return 256 + content().footprint();
-  }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param expiring the versions that may have been given an expiry
  * @param indexed its keys in the derived indexes
  * @param carried versions whose own items may not exist yet, oldest first; may end in the newest
- * @param riding request ids whose markers may not exist yet
+ * @param carriedMarkers request ids whose markers may not exist yet
  * @param foreign the versions that other code may have written, in ascending order
  */
 public record Head(
@@ -25,7 +25,7 @@ public record Head(
     Expiring expiring,
     List<IndexEntry> indexed,
     List<StoredVersion> carried,
-    List<Marker> riding,
+    List<Marker> carriedMarkers,
     List<Range> foreign) {
   /** Stands for a record that has no head. */
   public static final Head NONE =
@@ -76,7 +76,7 @@ public record Head(
   public Head {
     indexed = List.copyOf(indexed);
     carried = List.copyOf(carried);
-    riding = List.copyOf(riding);
+    carriedMarkers = List.copyOf(carriedMarkers);
     foreign = List.copyOf(foreign);
   }
 
@@ -88,8 +88,8 @@ public record Head(
       Expiring expiring,
       List<IndexEntry> indexed,
       List<StoredVersion> carried,
-      List<Marker> riding) {
-    this(token, newest, floor, expiring, indexed, carried, riding, List.of());
+      List<Marker> carriedMarkers) {
+    this(token, newest, floor, expiring, indexed, carried, carriedMarkers, List.of());
   }
 
   /** Returns the newest version's number, or 0. */
@@ -110,7 +110,7 @@ public record Head(
   /** Returns this head as a claim leaves it. */
   public Head claimed() {
     Token next = new Token(token.latest(), token.commitId(), token.turn() + 1);
-    return new Head(next, newest, floor, expiring, indexed, carried, riding, foreign);
+    return new Head(next, newest, floor, expiring, indexed, carried, carriedMarkers, foreign);
   }
 
   /**
@@ -129,7 +129,7 @@ public record Head(
         expiring,
         indexed,
         carried,
-        riding,
+        carriedMarkers,
         foreign);
   }
 
@@ -148,7 +148,7 @@ public record Head(
   /** Returns whether that commit left this head, or an entry that is still on it. */
   public boolean shows(String commitId) {
     return token.commitId().equals(commitId)
-        || Stream.of(Stream.ofNullable(newest), carried.stream(), riding.stream())
+        || Stream.of(Stream.ofNullable(newest), carried.stream(), carriedMarkers.stream())
             .<Entry>flatMap(entries -> entries)
             .anyMatch(entry -> entry.commitId().equals(commitId));
   }

@@ -12,4 +12,5 @@ import org.jspecify.annotations.Nullable;
  * @param newest its newest version, if the index holds the state
  */
 public record IndexHit(
-    RecordKey key, String sort, Attributes position, @Nullable StoredVersion newest) {}
+    RecordKey key, String sort, Attributes position, @Nullable StoredVersion newest)
+    implements IndexRow {}

@@ -25,7 +25,7 @@ public record Marker(
     implements Entry {
 
   /** Names the library's own reason for a refusal. No codec writes this name. */
-  public static final String OBJECTION = "@objection";
+  public static final String OBJECTION = "@failed";
 
   /** Names the kind of call in a reason. A marker of format 1 has none. */
   public static final String OPERATION = "@call";
@@ -38,6 +38,11 @@ public record Marker(
     UNCHANGED,
     /** It was refused. */
     REFUSED
+  }
+
+  @Override
+  public ItemId id() {
+    return new ItemId.OfMarker(key, requestId);
   }
 
   @Override

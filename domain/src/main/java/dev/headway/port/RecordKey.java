@@ -1,7 +1,8 @@
 package dev.headway.port;
 
 import dev.headway.errors.InvalidInputException;
-import dev.headway.state.Utf8;
+import dev.headway.internal.scalars.Names;
+import dev.headway.internal.scalars.Utf8;
 import java.util.Comparator;
 
 /**

@@ -4,7 +4,6 @@ import dev.headway.port.StoredReport.Place;
 import dev.headway.state.Attributes;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The part of {@link VersionStore} that holds time-based versions. Its general rules apply. */
@@ -31,7 +30,8 @@ public interface ReportStore {
    * Duty V10. Returns up to {@code limit} reports from place {@code first} to {@code last}
    * inclusive, descending if {@code first} is the greater, and nothing else of that partition.
    *
-   * @param after where an earlier slice of the same range said to resume, or null
+   * @param after a {@linkplain #positionOf report's position}, or where an earlier slice of the
+   *     same range said to resume; null at the start
    */
   Slice<StoredReport, Attributes> reports(
       RecordKey key,
@@ -41,9 +41,11 @@ public interface ReportStore {
       int limit,
       Duration timeout);
 
-  /** Returns the position that resumes a range after that report. */
-  Attributes positionOf(StoredReport report);
-
-  /** Deletes up to {@link VersionStore#WRITE_BATCH} reports, and returns those that it did not. */
-  List<StoredReport> deleteReports(List<StoredReport> reports, Duration timeout);
+  /**
+   * Returns the position that resumes a range after that report. A store overrides it only if its
+   * positions are not {@linkplain Place#toPosition places}.
+   */
+  default Attributes positionOf(StoredReport report) {
+    return report.place().toPosition();
+  }
 }

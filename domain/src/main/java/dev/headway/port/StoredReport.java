@@ -1,6 +1,7 @@
 package dev.headway.port;
 
 import dev.headway.state.Attributes;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Comparator;
 
@@ -13,6 +14,11 @@ import java.util.Comparator;
  * @param expiresAt the epoch second at which it expires, or 0 for never
  */
 public record StoredReport(RecordKey key, Place place, Attributes state, long expiresAt) {
+  /** Returns the id of its item. */
+  public ItemId id() {
+    return new ItemId.OfReport(key, place);
+  }
+
   /**
    * A report's position in its timeline.
    *
@@ -32,6 +38,20 @@ public record StoredReport(RecordKey key, Place place, Attributes state, long ex
     /** Returns a place after all others at that time. */
     public static Place lastAt(Instant time) {
       return new Place(time, "~");
+    }
+
+    /** Reads what {@link #toPosition} gave, or throws {@link IllegalArgumentException}. */
+    public static Place fromPosition(Attributes position) {
+      try {
+        return new Place(Instant.parse(position.text("time")), position.text("slot"));
+      } catch (DateTimeException e) {
+        throw new IllegalArgumentException("the position holds no time", e);
+      }
+    }
+
+    /** Returns the place as a position in a list of reports. */
+    public Attributes toPosition() {
+      return Attributes.builder(2).put("slot", slot).put("time", time.toString()).build();
     }
 
     @Override

@@ -58,6 +58,11 @@ public record StoredVersion(
   }
 
   @Override
+  public ItemId id() {
+    return new ItemId.OfVersion(key, number);
+  }
+
+  @Override
   public Object name() {
     return number;
   }

@@ -1,49 +1,46 @@
 package dev.headway.port;
 
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A conversation's own state, as its head holds it.
  *
- * @param state attributes named by this type's constants
+ * @param state attributes named by this type's constants, which an adapter may store under names of
+ *     its own
  */
 public record Summary(Attributes state) {
   /** Whose it is. */
-  public static final String OWNER = "hw_owner";
+  public static final String OWNER = "ownerName";
 
   /** Its title. */
   public static final String TITLE = "title";
 
   /** The name of a {@link Status}; active if absent. */
-  public static final String STATUS = "hw_status";
+  public static final String STATUS = "listStatus";
 
   /** The number of its last message. */
-  public static final String MESSAGES = "hw_messages";
+  public static final String MESSAGES = "messageCount";
 
   /** A map of the preview's text, and its message's number and time. */
-  public static final String PREVIEW = "hw_preview";
+  public static final String PREVIEW = "lastPreview";
 
   /** A map of the application's own attributes. */
-  public static final String ATTRIBUTES = "hw_attributes";
+  public static final String ATTRIBUTES = "userAttributes";
 
-  /** Its partition key in the list over all owners, if it is in that. */
-  public static final String SHARD = "hw_shard";
+  /** Its shard of the list over all owners, if it is in that. */
+  public static final String SHARD = "listShard";
 
   /** Its last activity as it was read, in whatever form it was written. No commit stores it. */
   public static final String LAST_ACTIVITY = "lastActivity";
 
   /** Present as it was read if its index key does not match its activity. No commit stores it. */
-  public static final String OUT_OF_STEP = "hw_out_of_step";
-
-  /** The attributes that commits store. */
-  public static final List<String> STORED =
-      List.of(OWNER, TITLE, STATUS, MESSAGES, PREVIEW, ATTRIBUTES, SHARD);
+  public static final String OUT_OF_STEP = "outOfStep";
 
   /** Epoch times below this count seconds, and those above it milliseconds: 1973 or 5138. */
   private static final long FIRST_MILLIS = 100_000_000_000L;

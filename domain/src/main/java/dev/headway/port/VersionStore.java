@@ -13,43 +13,26 @@ import org.jspecify.annotations.Nullable;
  * Stores heads, numbered versions, request markers and timed reports. The contract kit has a test
  * named after each numbered duty.
  *
- * <p>Every method is thread-safe, makes one attempt and ends within its timeout. It throws {@link
+ * <p>Every method is thread-safe, makes one attempt and ends within its timeout. It never repeats a
+ * request that failed, and if it needs several, they share the timeout through a {@link
+ * TimeBudget}. A list or a set that it is given has any size but zero. It throws {@link
  * StoreUnavailableException} for a failure that may pass, and a {@link HeadwayException} for one
  * that will not. Every read is strongly consistent, except {@link #query} and {@link #scan}. A
  * position comes from a user's cursor, so a method that is given one which it cannot have made for
  * that list throws {@link IllegalArgumentException}.
  */
 public interface VersionStore extends ReportStore {
-  /** Starts the names of the library's own attributes. */
-  String RESERVED_PREFIX = "hw_";
-
-  /** The most that one call is given to write or delete. */
-  int WRITE_BATCH = 25;
-
-  /** The most that {@link #heads}, {@link #markers} and {@link #missing} are asked for at once. */
-  int READ_BATCH = 100;
-
   /** Returns whether commits come with their entries, or leave them to {@link #write}. */
-  HistoryMode historyMode();
-
-  /**
-   * Returns whether no call ever waits, so that a caller may run its own commit and not hand it
-   * over.
-   */
-  default boolean isLocal() {
-    return false;
+  default HistoryMode historyMode() {
+    return HistoryMode.AFTER_UPDATE;
   }
 
   /**
-   * Returns whether the store uses this attribute name itself, so that no state may. By default
-   * these are the names of DynamoDB's default layout, so that a state which passes here passes
-   * there.
+   * Returns whether the store uses this attribute name itself, so that no state may. A store that
+   * keeps states apart from its own data reserves none.
    */
   default boolean reserves(String attribute) {
-    return switch (attribute) {
-      case "PK", "SK", "Latest", "GSI1PK", "GSI1SK" -> true;
-      default -> attribute.startsWith(RESERVED_PREFIX);
-    };
+    return false;
   }
 
   /**
@@ -81,8 +64,14 @@ public interface VersionStore extends ReportStore {
    * Duty V5. Atomically replaces the head with {@link Head#claimed()} and returns that, so that
    * commits decided on an earlier head fail. With no head, it stores nothing and returns {@link
    * Head#NONE}.
+   *
+   * <p>By default it reads the head and commits, and fails if another writer comes between. A store
+   * that can add to a number atomically should override it, so that a claim succeeds under
+   * contention.
    */
-  Head claim(RecordKey key, Duration timeout);
+  default Head claim(RecordKey key, Duration timeout) {
+    return DerivedCalls.claim(this, key, new TimeBudget(timeout));
+  }
 
   /**
    * Duty V6. Returns up to {@code limit} version items from number {@code first} to {@code last}
@@ -94,7 +83,9 @@ public interface VersionStore extends ReportStore {
       RecordKey key, long first, long last, int limit, Duration timeout);
 
   /** Returns the item of one version. */
-  Optional<StoredVersion> version(RecordKey key, long number, Duration timeout);
+  default Optional<StoredVersion> version(RecordKey key, long number, Duration timeout) {
+    return DerivedCalls.version(this, key, number, timeout);
+  }
 
   /** Returns the marker items of these request ids. One that is left out does not exist. */
   List<Marker> markers(RecordKey key, Set<String> requestIds, Duration timeout);
@@ -105,18 +96,20 @@ public interface VersionStore extends ReportStore {
 
   /**
    * Duty V8. Returns those of these distinct entries whose items it did not see, or saw {@linkplain
-   * Entry#isNotOwnedBy with another owner}.
+   * Entry#isNotOwnedBy with another owner}. By default it reads them one by one.
    */
-  List<Entry> missing(List<Entry> entries, Duration timeout);
+  default List<Entry> missing(List<Entry> entries, Duration timeout) {
+    return DerivedCalls.missing(this, entries, new TimeBudget(timeout));
+  }
 
   /**
-   * Duty V8. Stores the items of these distinct, committed entries, and returns those that it did
-   * not.
+   * Duty V8. Stores the items of as many of these distinct, committed entries as it can, and
+   * returns the rest.
    */
   List<Entry> write(List<Entry> entries, Duration timeout);
 
-  /** Duty V8. Deletes the items of these distinct entries, and returns those that it did not. */
-  List<Entry> delete(List<Entry> entries, Duration timeout);
+  /** Duty V8. Deletes as many of these distinct items as it can, and returns the rest. */
+  List<ItemId> delete(List<ItemId> ids, Duration timeout);
 
   /**
    * Duty V11. Returns up to {@code limit} heads whose {@link Head#indexed()} puts them in that

@@ -1,39 +1,30 @@
 package dev.headway.records;
 
-import dev.headway.codec.Codecs;
-import dev.headway.engine.codec.CheckedCodec;
-import dev.headway.engine.codec.StoredChange;
-import dev.headway.errors.InvalidInputException;
+import dev.headway.engine.notes.NoteContent;
 import dev.headway.errors.UnreadableStateException;
-import dev.headway.port.Names;
-import dev.headway.state.Attributes;
-import dev.headway.state.Value;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/**
- * What a write says about itself. It is stored with its version, in at most 2,048 bytes.
- *
- * @param stored the note as it is stored
- */
-public record Note(Attributes stored) {
+/** What a write says about itself. It is stored with its version, in at most 2,048 bytes. */
+public final class Note {
   /** Says nothing. */
-  public static final Note NONE = new Note(Attributes.EMPTY);
+  public static final Note NONE = new Note(NoteContent.NONE);
 
-  private static final int MAX_BYTES = 2048;
-  private static final String AUTHOR = "author";
-  private static final String REASON = "reason";
-  private static final String CHANGE = "change";
-  private static final String CHANGE_TYPE = "changeType";
-  private static final String CHANGE_CLASS = "changeClass";
+  private final NoteContent content;
+
+  /** Only the library creates notes. {@link WriteOptions#getNote} gives one for a test. */
+  public Note(NoteContent content) {
+    this.content = content;
+  }
 
   /** Returns who made the write. */
   public Optional<String> author() {
-    return text(AUTHOR);
+    return content.author();
   }
 
   /** Returns why. */
   public Optional<String> reason() {
-    return text(REASON);
+    return content.reason();
   }
 
   /**
@@ -45,58 +36,26 @@ public record Note(Attributes stored) {
    *     cannot be found and may have been renamed to this one
    */
   public <C> Optional<C> change(Class<C> type) {
-    return changeName()
-        .flatMap(
-            name ->
-                new StoredChange(
-                        name, text(CHANGE_CLASS).orElse(""), stored.get(CHANGE, Attributes.class))
-                    .as(type));
+    return content.change(type);
   }
 
   /** Returns the simple name that the change's class had when it was written, if there is one. */
   public Optional<String> changeName() {
-    return text(CHANGE_TYPE);
+    return content.changeName();
   }
 
-  Note withAuthor(String author) {
-    return with(AUTHOR, new Value.Text(Names.check("a write", AUTHOR, author, MAX_BYTES)));
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Note note && content.equals(note.content);
   }
 
-  Note withReason(String reason) {
-    return with(REASON, new Value.Text(Names.check("a write", REASON, reason, MAX_BYTES)));
+  @Override
+  public int hashCode() {
+    return content.hashCode();
   }
 
-  Note withChange(Object change) {
-    Class<?> type =
-        change instanceof Enum<?> constant ? constant.getDeclaringClass() : change.getClass();
-    return with(CHANGE_TYPE, new Value.Text(type.getSimpleName()))
-        .with(CHANGE, encode(type, change))
-        .with(CHANGE_CLASS, new Value.Text(type.getName()));
-  }
-
-  private static <C> Attributes encode(Class<C> type, Object change) {
-    return CheckedCodec.encodeSmall(
-        "a write's change", Codecs.of(type), type.cast(change), MAX_BYTES);
-  }
-
-  private Note with(String name, Value value) {
-    Attributes all = stored.with(name, value);
-    // The class's full name only helps to recognise a rename, so it gives way to the rest.
-    Attributes kept = all.bytes() > MAX_BYTES ? all.with(CHANGE_CLASS, null) : all;
-    // The note is a map inside its item, so its content is two levels down.
-    if (value.depth() + 2 > Value.MAX_DEPTH || kept.bytes() > MAX_BYTES) {
-      throw new InvalidInputException(
-          "a write's author, reason and change are over "
-              + MAX_BYTES
-              + " bytes, or nested too deep",
-          null);
-    }
-    return new Note(kept);
-  }
-
-  private Optional<String> text(String name) {
-    return stored.get(name) instanceof Value.Text text
-        ? Optional.of(text.value())
-        : Optional.empty();
+  @Override
+  public String toString() {
+    return "Note[stored=" + content.stored() + "]";
   }
 }

@@ -1,5 +1,6 @@
 package dev.headway.records;
 
+import dev.headway.engine.notes.NoteContent;
 import dev.headway.errors.InvalidInputException;
 import java.time.Duration;
 import java.util.Objects;
@@ -90,6 +91,11 @@ public final class WriteOptions {
 
   /** Returns the author, the reason and the change. */
   public Note getNote() {
+    return new Note(values.note);
+  }
+
+  /** For the library alone: the returned type is not exported. */
+  public NoteContent noteContent() {
     return values.note;
   }
 
@@ -125,7 +131,7 @@ public final class WriteOptions {
     @Nullable String fingerprint;
     OptionalLong expectedVersion = OptionalLong.empty();
     @Nullable Duration timeout;
-    Note note = Note.NONE;
+    NoteContent note = NoteContent.NONE;
 
     Values copy() {
       Values copy = new Values();

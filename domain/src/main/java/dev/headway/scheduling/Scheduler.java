@@ -13,7 +13,17 @@ public interface Scheduler {
   /** Runs the library's own work, which may block on the store, on some other thread. */
   void execute(Runnable task);
 
-  /** Completes a user's future on some other thread, where blocking delays no commit. */
+  /** Like {@link #execute}, for work that has not begun, and so lets all that has go first. */
+  default void executeLast(Runnable task) {
+    execute(task);
+  }
+
+  /** Runs users' code on this thread, which other tasks must not have to wait for if it blocks. */
+  default void runUsersCode(Runnable code) {
+    code.run();
+  }
+
+  /** Completes a user's future on some other thread, where blocking delays nothing else. */
   void deliver(Runnable task);
 
   /** Runs a task that never blocks after a delay, and returns what cancels it. */

@@ -1,5 +1,6 @@
 package dev.headway.state;
 
+import dev.headway.internal.scalars.Utf8;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;

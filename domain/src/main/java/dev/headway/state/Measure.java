@@ -1,5 +1,6 @@
 package dev.headway.state;
 
+import dev.headway.internal.scalars.Utf8;
 import java.util.Collection;
 
 /** Adds up the size and the nesting of a list or a map, as DynamoDB counts them. */

@@ -1,5 +1,7 @@
 package dev.headway.state;
 
+import dev.headway.internal.scalars.Numbers;
+import dev.headway.internal.scalars.Utf8;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;

@@ -7,6 +7,7 @@ import dev.headway.HeadwayBuilder;
 import dev.headway.contract.InterceptedStorage;
 import dev.headway.contract.Interceptor;
 import dev.headway.contract.PortCall;
+import dev.headway.contract.PortHandler;
 import dev.headway.contract.PortRequest;
 import dev.headway.contract.Probe;
 import dev.headway.contract.Wallet;
@@ -78,14 +79,12 @@ public abstract class Rig {
   private final List<Sent> sent = new ArrayList<>();
   private long origin;
 
-  protected Rig() {
-    storage.setHistoryMode(HistoryMode.AFTER_UPDATE);
-  }
-
   @BeforeEach
   protected void openInstances() {
     reopen(builder -> builder);
-    other = builder(memory).build();
+    InterceptedStorage immediate = new InterceptedStorage(memory, PortHandler.PROCEED);
+    immediate.setHistoryMode(HistoryMode.TRANSACTION);
+    other = builder(immediate).build();
     rival = other.records("WALLET", Wallet.class);
   }
 
@@ -137,6 +136,10 @@ public abstract class Rig {
   /** Lets background work end, and lists requests and events from here on. */
   protected void settle() {
     sleep(2000);
+    startListing();
+  }
+
+  protected void startListing() {
     sent.clear();
     events.clear();
     origin = scheduler.nanoTime();
@@ -241,7 +244,7 @@ public abstract class Rig {
         LongStream.of(numbers)
             .<Entry>mapToObj(number -> store.version(KEY, number, ANY).orElseThrow())
             .toList();
-    assertThat(store.delete(items, ANY)).isEmpty();
+    assertThat(store.delete(items.stream().map(Entry::id).toList(), ANY)).isEmpty();
     return items;
   }
 

@@ -3,8 +3,8 @@ package dev.headway.indexes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.port.Timestamps;
-import dev.headway.state.Utf8;
+import dev.headway.internal.scalars.Timestamps;
+import dev.headway.internal.scalars.Utf8;
 import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.Instant;

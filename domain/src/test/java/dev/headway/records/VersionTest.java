@@ -3,6 +3,7 @@ package dev.headway.records;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.engine.notes.NoteContent;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.UnreadableStateException;
 import dev.headway.state.Attributes;
@@ -43,7 +44,7 @@ class VersionTest {
 
   @Test
   void aNoteHoldsTwoKilobytesAndThirtyLevels() {
-    assertThat(WriteOptions.defaults().withAuthor("x".repeat(2038)).getNote().stored().bytes())
+    assertThat(WriteOptions.defaults().withAuthor("x".repeat(2038)).noteContent().stored().bytes())
         .isEqualTo(2048);
     assertThat(WriteOptions.defaults().withChange(chain(30)).getNote().change(Chain.class))
         .contains(chain(30));
@@ -85,7 +86,11 @@ class VersionTest {
     assertThat(note("Debit", "cents", null).change(Credit.class)).isEmpty();
     assertThat(note("Duration", "cents", "java.time.Duration").change(Credit.class)).isEmpty();
     assertThat(
-            WriteOptions.defaults().withChange(new Debit(1)).getNote().stored().text("changeClass"))
+            WriteOptions.defaults()
+                .withChange(new Debit(1))
+                .noteContent()
+                .stored()
+                .text("changeClass"))
         .isEqualTo(Debit.class.getName());
   }
 
@@ -99,11 +104,12 @@ class VersionTest {
 
   private static Note note(String changeType, String field, String changeClass) {
     return new Note(
-        Attributes.builder(2)
-            .put("changeType", changeType)
-            .put("change", Attributes.builder(1).put(field, 5).build())
-            .build()
-            .with("changeClass", changeClass == null ? null : new Value.Text(changeClass)));
+        new NoteContent(
+            Attributes.builder(2)
+                .put("changeType", changeType)
+                .put("change", Attributes.builder(1).put(field, 5).build())
+                .build()
+                .with("changeClass", changeClass == null ? null : new Value.Text(changeClass))));
   }
 
   private static Chain chain(int links) {

@@ -8,10 +8,14 @@ import dev.headway.checks.ScanOptions;
 import dev.headway.codec.Codecs;
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.engine.codec.CheckedCodec;
+import dev.headway.engine.sizes.Sizes;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.Key;
-import dev.headway.port.Timestamps;
+import dev.headway.internal.encoding.BinaryReader;
+import dev.headway.internal.encoding.BinaryWriter;
+import dev.headway.internal.scalars.Timestamps;
+import dev.headway.internal.scalars.Utf8;
 import dev.headway.records.RecordOptions;
 import dev.headway.records.WriteOptions;
 import dev.headway.timelines.TimelineOptions;
@@ -90,7 +94,7 @@ class LimitsTest {
   @Test
   void statesAndTheirFieldNames() {
     CheckedCodec<String> text = new CheckedCodec<>(Codecs.of(String.class), name -> false);
-    int room = CheckedCodec.MAX_STATE_BYTES - 9;
+    int room = Sizes.MAX_STATE_BYTES - 9;
 
     assertThat(text.encode("R", "x".repeat(room), null).attributes().bytes()).isEqualTo(400_000);
     assertThatThrownBy(() -> text.encode("R", "x".repeat(room + 1), null))

@@ -3,6 +3,7 @@ package dev.headway.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.internal.encoding.Delta;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.LinkedHashSet;

@@ -75,7 +75,7 @@ class BrokenAdapterTest {
                             new Commit(
                                 commit.key(),
                                 commit.base(),
-                                withoutCargo(commit.next()),
+                                withoutCarried(commit.next()),
                                 commit.entries(),
                                 commit.messages(),
                                 commit.activity())))),
@@ -139,7 +139,7 @@ class BrokenAdapterTest {
             "overwrites a report",
             PutCall.class,
             call -> {
-              call.real().versions().deleteReports(List.of(call.args().report()), ANY);
+              call.real().versions().delete(List.of(call.args().report().id()), ANY);
               return call.proceed();
             }),
         defect(
@@ -224,7 +224,7 @@ class BrokenAdapterTest {
     return new CommitCall(call.args().commits().stream().map(change).toList());
   }
 
-  private static Head withoutCargo(Head head) {
+  private static Head withoutCarried(Head head) {
     return new Head(
         head.token(),
         head.newest(),

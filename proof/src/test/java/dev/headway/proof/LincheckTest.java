@@ -51,10 +51,11 @@ public class LincheckTest {
   /** No thread is switched inside code that shares nothing. */
   private static final Pattern UNSHARED =
       Pattern.compile(
-          "dev\\.headway\\.(state|port|records|engine\\.(codec|time))\\..*|.*\\.(Batch|Draft|Track|Rivalry|Gathering|Repeats|RecordType|RecordWrites)");
+          "dev\\.headway\\.(state|port|records|internal|engine\\.(codec|time|pacing|sizes|outcome))\\..*"
+              + "|.*\\.(Batch|DraftCommit|CachedHead|CarriedEntries|CarrySpace|RecordType|RecordWrites)");
 
   /** Each call of the store is one step; the adapter has a check of its own. */
-  private static final Pattern ATOMIC = Pattern.compile(".*\\.(Flight|Backlog|MemoryVersionStore)");
+  private static final Pattern ATOMIC = Pattern.compile(".*\\.(HistoryWriter|MemoryVersionStore)");
 
   /**
    * Runs the library's tasks on the thread that starts them, since the checker owns all threads.

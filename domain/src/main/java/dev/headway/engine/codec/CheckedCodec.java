@@ -1,10 +1,11 @@
 package dev.headway.engine.codec;
 
+import dev.headway.engine.sizes.Sizes;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.UnreadableStateException;
+import dev.headway.internal.encoding.SizeBudget;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
-import dev.headway.state.SizeBudget;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the user's type
  */
 public final class CheckedCodec<T> {
-  /** The most that a state may take. */
-  public static final int MAX_STATE_BYTES = SizeBudget.MAX_STATE_BYTES;
 
   /** Setting this many attributes and removing as many fits an update expression's 4,096 bytes. */
   public static final int MAX_FIELDS = 250;
@@ -187,9 +186,9 @@ public final class CheckedCodec<T> {
   }
 
   private static void checkSize(Attributes attributes) {
-    if (attributes.bytes() > MAX_STATE_BYTES) {
+    if (attributes.bytes() > Sizes.MAX_STATE_BYTES) {
       throw new IllegalArgumentException(
-          "it is " + attributes.bytes() + " bytes; the limit is " + MAX_STATE_BYTES);
+          "it is " + attributes.bytes() + " bytes; the limit is " + Sizes.MAX_STATE_BYTES);
     }
     if (attributes.size() > MAX_FIELDS) {
       throw new IllegalArgumentException(

@@ -1,7 +1,7 @@
 package dev.headway.engine.codec;
 
+import dev.headway.internal.encoding.SizeBudget;
 import dev.headway.state.Attributes;
-import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.headway.engine.codec;
 
 import dev.headway.errors.InvalidInputException;
+import dev.headway.internal.encoding.SizeBudget;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
 import dev.headway.state.FieldRules;
-import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 
 /**

@@ -1,10 +1,10 @@
 package dev.headway.engine.codec;
 
+import dev.headway.internal.encoding.SizeBudget;
 import dev.headway.state.Attributes;
 import dev.headway.state.FieldRules;
 import dev.headway.state.Id;
 import dev.headway.state.Retired;
-import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InaccessibleObjectException;

@@ -1,7 +1,7 @@
 package dev.headway.engine.codec;
 
-import dev.headway.port.Timestamps;
-import dev.headway.state.SizeBudget;
+import dev.headway.internal.encoding.SizeBudget;
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.state.Value;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;

@@ -1,8 +1,8 @@
 package dev.headway.engine.codec;
 
+import dev.headway.internal.encoding.SizeBudget;
 import dev.headway.state.Attributes;
 import dev.headway.state.FieldRules;
-import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.headway.engine.codec;
 
+import dev.headway.internal.encoding.SizeBudget;
 import dev.headway.state.FieldRules;
-import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import org.jspecify.annotations.Nullable;
 

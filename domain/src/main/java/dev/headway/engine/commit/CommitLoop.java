@@ -1,324 +1,387 @@
 package dev.headway.engine.commit;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.headway.engine.backlog.Shipment;
-import dev.headway.engine.time.Backoff;
-import dev.headway.engine.time.Events;
+import dev.headway.engine.heads.LeasedHeads;
+import dev.headway.engine.heads.SharedRead;
+import dev.headway.engine.history.HistoryJob;
+import dev.headway.engine.outcome.Ticket;
+import dev.headway.engine.pacing.Pacer;
+import dev.headway.engine.pacing.Pause;
 import dev.headway.engine.time.Failures;
 import dev.headway.engine.time.Timing;
+import dev.headway.engine.write.Answer;
+import dev.headway.engine.write.Call;
+import dev.headway.engine.write.DraftCommit;
+import dev.headway.engine.write.Step;
+import dev.headway.engine.write.Waiting;
+import dev.headway.engine.write.Write;
 import dev.headway.errors.HeadwayException;
 import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.OverloadedException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.events.Event;
+import dev.headway.port.CommitResult;
 import dev.headway.port.Head;
-import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.RecordLockedException;
 import dev.headway.port.StoreUnavailableException;
-import dev.headway.scheduling.Scheduler;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a lane's calls from queued to answered, one step at a time. Only the lane's task runs it.
+ * Takes the calls for one set of records from waiting to answered, one {@link State} at a time. It
+ * never waits and never throws: each step says what to wait for, and who is answered. One thread at
+ * a time runs it.
  */
-final class CommitLoop {
-  /** Slow functions end a batch early, so that the first of them does not wait for the last. */
-  private static final long FOLDING_NANOS = Duration.ofMillis(20).toNanos();
-
+public final class CommitLoop {
   private final List<RecordKey> keys;
-  private final Lane lane;
-  private final Workshop workshop;
-  private final Scheduler scheduler;
-  private final Events events;
-  private final Tenure tenure;
-  private final Backoff backoff;
-  private final Gathering gathering = new Gathering();
+  private final LoopServices services;
+  private final Timing timing;
+  private final Pacer pacer;
+  private final LeasedHeads heads;
+  private final BatchFiller filler;
+  private final CommitMemory.Share memory;
+  private State state = State.NEEDS_HEADS;
+  private @Nullable Throwable lastError;
 
-  private @Nullable Batch batch;
-  private @Nullable Flight flight;
-  private @Nullable CompletableFuture<Void> unloading;
-
-  /** The calls up to this arrival began before the request that showed the heads was sent. */
-  private long confirmedThrough;
-
-  private long sentThrough;
-
-  /** The calls up to this arrival are committed alone, because one of them was invalid. */
-  private long aloneThrough;
-
-  private long cycleStart;
-  private volatile @Nullable Throwable trouble;
-
-  CommitLoop(List<RecordKey> keys, Lane lane, Workshop workshop) {
+  public CommitLoop(List<RecordKey> keys, LoopServices services) {
     this.keys = keys;
-    this.lane = lane;
-    this.workshop = workshop;
-    this.scheduler = workshop.timing().scheduler();
-    this.events = workshop.timing().events();
-    this.tenure = new Tenure(keys, workshop);
-    this.backoff = new Backoff(workshop.timing().chance());
+    this.services = services;
+    this.timing = services.timing();
+    this.pacer = services.pacers().get();
+    this.heads =
+        new LeasedHeads(
+            keys, services.cache(), services.store(), services.history(), timing, pacer);
+    this.memory = services.memory().share();
+    this.filler = new BatchFiller(keys, services, heads, pacer);
   }
 
-  /** Does what can be done now, and never throws. */
-  Pause step() {
-    long arrivals = lane.arrivals();
+  /** Handles the current state, for a queue that has calls. */
+  public Step step(Waiting waiting) {
     try {
-      gathering.resume(lane.size());
       dropWhatCallersLeft();
-      return flight != null ? fly(flight) : prepare();
+      // Each function gets its own call's context, and a request that of the first call.
+      return state instanceof State.Deciding deciding
+          ? decide(deciding.batch(), waiting)
+          : waiting.calls().get(0).context().call(() -> handle(waiting));
     } catch (StoreUnavailableException e) {
-      return retryAfter(e);
-    } catch (RuntimeException | Error e) {
-      fail(Failures.typed(Write.name(keys), e), arrivals);
-      return Pause.NONE;
-    }
-  }
-
-  /** Lets go of the records. */
-  void stop() {
-    if (flight != null) {
-      tenure.forget();
-    }
-    tenure.release();
-  }
-
-  @Nullable Throwable trouble() {
-    return trouble != null ? trouble : workshop.backlog().trouble();
-  }
-
-  private void dropWhatCallersLeft() {
-    if (flight != null && flight.inDoubt()) {
-      if (flight.batch.abandoned()) {
-        startOver();
+      return retry(state, e);
+    } catch (Throwable e) {
+      return fail(Failures.typed(Write.name(keys), e), waiting);
+    } finally {
+      if (isBetweenCommits()) {
+        memory.release();
       }
-    } else if (batch != null && batch.spoiled()) {
-      batch = null;
-      flight = null;
     }
   }
 
-  private Pause prepare() {
-    Pause forLease = tenure.acquire(batch == null && confirmedThrough == 0);
-    if (forLease != null) {
-      return forLease;
-    }
-    checkUnloading();
-    if (batch == null) {
-      long arrivals = lane.arrivals();
-      if (tenure.obtainHeads(
-          () -> lane.waiting(0, 1).stream().anyMatch(call -> call.write.change().creates()),
-          backoff.attemptTimeout())) {
-        confirmedThrough = arrivals;
-      }
-      List<RequiredIndexes.OfType> unread = workshop.requiredIndexes().unread(keys);
-      if (!unread.isEmpty()) {
-        return new Pause.Event(unread.get(0).reading(), Pause.FOR_EVER);
-      }
-      workshop.ports().syncClock().accept(backoff.attemptTimeout());
-      batch = new Batch(tenure.tracks(), workshop.store().historyMode(), workshop.timing());
-    }
-    Batch open = batch;
-    cycleStart = scheduler.nanoTime();
-    fold(open);
-    if (open.folded().isEmpty() || !open.needsCommit()) {
-      confirm(open);
-      return Pause.NONE;
-    }
-    List<Shipment> obstacles = tenure.obstacles(open);
-    if (!obstacles.isEmpty()) {
-      unloading = workshop.backlog().await(obstacles);
-      return new Pause.Event(unloading, Pause.FOR_EVER);
-    }
-    flight = new Flight(open, workshop.ports(), scheduler.nanoTime());
-    return fly(flight);
+  /** Returns whether no batch has been begun. */
+  public boolean isBetweenCommits() {
+    return state instanceof State.NeedsHeads;
   }
 
-  /** Adds the calls that are waiting to the batch, and answers those that repeat a request id. */
-  private void fold(Batch open) {
-    List<Batch.Folded<?>> folded = open.folded();
-    long last = folded.isEmpty() ? 0 : folded.get(folded.size() - 1).call().arrival;
-    List<Call<?>> calls = Repeats.readable(lane.foldable(last, open.vacancies()));
-    Map<String, List<Marker>> answered =
-        Repeats.among(calls, tenure.tracks(), workshop.store(), backoff.attemptTimeout());
-    long start = scheduler.nanoTime();
-    workshop
-        .functions()
-        .within(
-            keys,
-            () -> {
-              for (Call<?> call : calls) {
-                boolean alone = !folded.isEmpty() && folded.get(0).call().arrival <= aloneThrough;
-                if (alone || (!folded.isEmpty() && scheduler.nanoTime() - start > FOLDING_NANOS)) {
-                  return;
-                }
-                if (!call.ended && !answerRepeat(call, answered, open) && !open.fold(call)) {
-                  return;
-                }
-              }
-            });
+  /** Lets go of the records, because no call is waiting. */
+  public void stop() {
+    if (state instanceof State.InFlight && !(state instanceof State.Landed)) {
+      heads.forget();
+    }
+    if (state instanceof State.AwaitingHistory awaiting) {
+      awaiting.stored().cancel(false);
+    }
+    state = State.NEEDS_HEADS;
+    memory.release();
+    heads.release();
   }
 
-  private <R> boolean answerRepeat(Call<R> call, Map<String, List<Marker>> answered, Batch open) {
-    Request request = call.write.request();
-    List<Marker> markers = request == null ? null : answered.get(request.id());
-    if (request == null || markers == null) {
-      return false;
+  private Step handle(Waiting waiting) {
+    if (state instanceof State.Confirming confirming) {
+      return confirm(confirming.batch(), waiting);
+    } else if (state instanceof State.AwaitingHistory awaiting) {
+      return resume(awaiting);
+    } else if (state instanceof State.BackingOff backingOff) {
+      return goTo(new State.Sending(backingOff.commit(), false));
+    } else if (state instanceof State.Sending sending) {
+      return send(sending, waiting);
+    } else if (state instanceof State.CheckingOutcome checking) {
+      return checkOutcome(checking, waiting);
+    } else if (state instanceof State.Landed landed) {
+      Batch batch = landed.commit().batch();
+      return goTo(State.NEEDS_HEADS, batch.answers(), pacer.afterWin(waiting.size(), batch.size()));
     }
-    if (markers.size() == keys.size()
-        && (call.arrival <= confirmedThrough || !Repeats.restsOnHead(markers, tenure.tracks()))) {
-      lane.answer(List.of(new Batch.Folded<>(call, call.repeat(request, markers), List.of())));
-    } else {
-      // The first attempt may have landed between two of the reads, or the table may have gone
-      // back to a backup since the head was cached, so this needs confirming.
-      open.foldRepeat(call, request, markers);
-    }
-    return true;
+    return obtainHeads(waiting);
   }
 
   /**
-   * Lets verdicts that write nothing stand, once a read newer than their calls shows their head.
+   * A commit that cannot have landed is decided again without them; any other goes on while a
+   * caller is left (rules 4 and 8).
    */
-  private void confirm(Batch open) {
-    batch = null;
-    lane.answer(
-        open.folded().stream()
-            .filter(folded -> folded.call().arrival <= confirmedThrough)
-            .toList());
-    if (!open.abandoned()) {
-      long arrivals = lane.arrivals();
-      tenure.read(tenure.tracks(), List.of(), backoff.attemptTimeout());
-      confirmedThrough = arrivals;
-      // Other code can change the state and leave the token alone.
-      Head head = tenure.tracks().get(0).head();
-      Head base = open.drafts().get(0).base();
-      if (!head.token().equals(base.token()) || !head.state().equals(base.state())) {
-        return;
-      }
-      lane.answer(open.folded());
+  private void dropWhatCallersLeft() {
+    Batch unsent = null;
+    if (state instanceof State.Deciding deciding) {
+      unsent = deciding.batch();
+    } else if (state instanceof State.Sending sending && !sending.uncertain()) {
+      unsent = sending.commit().batch();
+    } else if (state instanceof State.InFlight sent
+        && !(state instanceof State.Landed)
+        && sent.commit().batch().allLeft()) {
+      heads.forget();
+      state = State.NEEDS_HEADS;
     }
-    succeeded();
+    if (unsent != null && unsent.anyLeft()) {
+      state = newBatch(unsent.confirmedThrough);
+    }
   }
 
-  private void checkUnloading() {
-    CompletableFuture<Void> awaited = unloading;
-    unloading = null;
-    if (awaited != null && awaited.isCompletedExceptionally()) {
-      Throwable cause = awaited.handle((done, failure) -> failure.getCause()).join();
+  private Step obtainHeads(Waiting waiting) {
+    if (memory.isStillFull()) {
+      return awaitMemory(List.of());
+    }
+    pacer.batchBegins(waiting.size());
+    Optional<Pause> forLease = heads.acquire();
+    if (forLease.isPresent()) {
+      return goTo(state, List.of(), forLease.get());
+    }
+    List<SharedRead> prerequisites = services.prerequisites().apply(keys);
+    boolean asked = heads.obtain(waiting.calls().get(0).write().change().creates(), prerequisites);
+    for (SharedRead other : prerequisites) {
+      if (other.isDue()) {
+        return goTo(state, List.of(), new Pause.Event(other.reading(), Pause.FOR_EVER));
+      }
+    }
+    Optional<Pause> forTurn = pacer.awaitTurn(waiting.size());
+    if (forTurn.isPresent()) {
+      heads.forget();
+      return goTo(state, List.of(), forTurn.get());
+    }
+    services.storage().syncClock(pacer.attemptTimeout());
+    return goTo(newBatch(asked ? waiting.arrivals() : 0));
+  }
+
+  private Step decide(Batch batch, Waiting waiting) {
+    long start = now();
+    List<Answer<?>> answers = filler.fill(batch, filler.candidates(batch, waiting));
+    if (!batch.needsCommit()) {
+      List<Answer<?>> confirmed =
+          batch.answers().stream()
+              .filter(answer -> answer.call().arrival() <= batch.confirmedThrough)
+              .toList();
+      answers.addAll(confirmed);
+      return confirmed.size() < batch.size()
+          ? goTo(new State.Confirming(batch), answers, Pause.NONE)
+          : done(answers);
+    }
+    if (!memory.take(batch.heapBytes())) {
+      return awaitMemory(answers);
+    }
+    List<HistoryJob> jobs = new ArrayList<>(services.history().mustFinishFirst());
+    for (int i = 0; i < keys.size(); i++) {
+      jobs.addAll(batch.isOverfilled(i, pacer.isContended(i)) ? heads.storeCarried(i) : List.of());
+    }
+    if (jobs.isEmpty()) {
+      return goTo(
+          new State.Sending(new SealedCommit(batch, start, now()), false), answers, Pause.NONE);
+    }
+    CompletableFuture<Void> stored = services.history().await(jobs);
+    return goTo(
+        new State.AwaitingHistory(batch, stored), answers, new Pause.Event(stored, Pause.FOR_EVER));
+  }
+
+  /** Drops the batch and the heads, which are what takes the memory (rule 10). */
+  private Step awaitMemory(List<Answer<?>> answers) {
+    heads.release();
+    lastError = new OverloadedException("too many large commits are under way", null);
+    return goTo(State.NEEDS_HEADS, answers, pacer.afterFailure(lastError));
+  }
+
+  private Step confirm(Batch batch, Waiting waiting) {
+    heads.refresh();
+    Head head = heads.list().get(0).head();
+    Head base = batch.drafts().get(0).base();
+    // Other code can change the state and leave the token alone.
+    return head.token().equals(base.token()) && head.state().equals(base.state())
+        ? done(batch.answers())
+        : goTo(newBatch(waiting.arrivals()));
+  }
+
+  private Step resume(State.AwaitingHistory awaiting) {
+    if (awaiting.stored().isCompletedExceptionally()) {
+      Throwable cause = awaiting.stored().handle((none, failure) -> failure.getCause()).join();
       throw new StoreRejectedException(
           Write.name(keys)
               + ": no more can be written until earlier versions have their items"
               + Timing.because(cause),
           cause);
     }
+    return goTo(new State.Deciding(awaiting.batch()));
   }
 
-  private Pause fly(Flight current) {
-    if (!current.inDoubt() && !lane.depart(current.batch)) {
-      return Pause.NONE;
+  private Step send(State.Sending sending, Waiting waiting) {
+    SealedCommit commit = sending.commit();
+    State.Sending uncertain = new State.Sending(commit, true);
+    CommitResult result;
+    try {
+      result = services.store().commit(commit.commits(), pacer.attemptTimeout());
+    } catch (Throwable e) {
+      // Only a typed error says that the attempt did not land.
+      state = e instanceof HeadwayException ? sending : uncertain;
+      throw e;
     }
-    boolean sending = !current.conflicted();
-    if (sending) {
-      sentThrough = lane.arrivals();
+    if (result instanceof CommitResult.Unknown unknown) {
+      return retry(uncertain, unknown.cause());
     }
-    Flight.Status status = current.advance(backoff.attemptTimeout());
-    if (sending && current.trouble() == null) {
-      tenure.tracks().forEach(track -> track.rivalry.timed(scheduler.nanoTime() - cycleStart));
-    }
-    return switch (status) {
-      case LANDED -> landed(current);
-      case LOST -> lost(current);
-      case BOUNCED -> {
-        lane.recall(current.batch);
-        if (current.trouble() instanceof RecordLockedException
-            && tenure.lockedOut(scheduler.nanoTime())) {
-          startOver();
-        }
-        yield retryAfter(current.trouble());
+    if (result instanceof CommitResult.TryAgain again) {
+      if (!sending.uncertain()
+          && again.cause() instanceof RecordLockedException
+          && pacer.lockedOut()) {
+        heads.forget();
+        return retry(State.NEEDS_HEADS, again.cause());
       }
-      case IN_DOUBT -> sending && current.conflicted() ? Pause.NONE : retryAfter(current.trouble());
-      case UNKNOWABLE -> throw Failures.typed(Write.name(keys), requireNonNull(current.trouble()));
-    };
-  }
-
-  private Pause landed(Flight done) {
-    long now = scheduler.nanoTime();
-    events.emit(
-        () ->
-            new Event.Committed(
-                keys.get(0).type(),
-                done.batch.folded().size(),
-                Duration.ofNanos(now - done.departedAt)));
-    long opening = tenure.landed(done, now);
-    batch = null;
-    flight = null;
-    succeeded();
-    Pause gather =
-        gathering.after(
-            lane.size(), done.batch.folded().size(), tenure.tracks().get(0).rivalry.cycle());
-    lane.answer(done.batch.folded());
-    // A timed pause would end with the empty queue, and writers in a loop would leave no opening.
-    return opening > 0 ? new Pause.Callers(Integer.MAX_VALUE, opening) : gather;
-  }
-
-  private Pause lost(Flight done) {
-    lane.recall(done.batch);
-    events.emit(() -> new Event.Conflicted(keys.get(0).type(), done.batch.folded().size()));
-    OptionalLong pause = tenure.lost(done, scheduler.nanoTime());
-    batch = null;
-    flight = null;
-    succeeded();
-    if (pause.isEmpty()) {
-      confirmedThrough = sentThrough;
-      return Pause.NONE;
+      return retry(sending.uncertain() ? sending : new State.BackingOff(commit), again.cause());
     }
-    // Leave the first in line time for several more tries.
-    long patience =
-        lane.waiting(0, 1).stream().mapToLong(call -> call.write.deadline().remaining() / 3).sum();
-    return new Pause.Time(Math.min(pause.getAsLong(), patience));
+    if (lastError == null) {
+      pacer.answered(now() - commit.decidingFrom());
+    }
+    if (result instanceof CommitResult.Conflict conflict) {
+      return goTo(
+          new State.CheckingOutcome(
+              commit,
+              sending.uncertain() || conflict.resent(),
+              new HashMap<>(conflict.current()),
+              waiting.arrivals(),
+              0));
+    }
+    return landed(commit, Map.of());
   }
 
-  private void succeeded() {
-    confirmedThrough = 0;
-    trouble = null;
-    backoff.succeeded();
+  private Step checkOutcome(State.CheckingOutcome checking, Waiting waiting) {
+    SealedCommit commit = checking.commit();
+    Optional<Boolean> landed =
+        new OutcomeCheck(services.store(), services.owners())
+            .hasLanded(checking, pacer.attemptTimeout());
+    if (landed.isEmpty()) {
+      return retry(
+          new State.CheckingOutcome(
+              commit, true, checking.found(), checking.confirms(), checking.searches() + 1),
+          new StoreUnavailableException(
+              "the version whose owner would tell has not appeared", null));
+    }
+    if (landed.get()) {
+      return landed(commit, checking.found());
+    }
+    timing.events().emit(() -> new Event.Conflicted(keys.get(0).type(), commit.batch().size()));
+    succeeded();
+    heads.lost(checking.found());
+    Optional<Pause> beforeClaim = pacer.afterLoss(waiting.calls().get(0).write().deadline());
+    if (beforeClaim.isEmpty()) {
+      return goTo(newBatch(checking.confirms()));
+    }
+    heads.forget();
+    return goTo(State.NEEDS_HEADS, List.of(), beforeClaim.get());
   }
 
-  private Pause retryAfter(@Nullable Throwable failure) {
-    trouble = failure;
-    events.retried(failure);
-    return new Pause.Time(backoff.failed(failure));
+  /**
+   * Takes in a commit that has landed.
+   *
+   * @param later the heads that were seen after it, if its reply was not
+   */
+  private Step landed(SealedCommit commit, Map<RecordKey, Head> later) {
+    Batch batch = commit.batch();
+    state = new State.Landed(commit);
+    timing
+        .events()
+        .emit(
+            () ->
+                new Event.Committed(
+                    keys.get(0).type(), batch.size(), Duration.ofNanos(now() - commit.sealedAt())));
+    for (int i = 0; i < keys.size(); i++) {
+      DraftCommit draft = batch.drafts().get(i);
+      // Unless a transaction has returned, its items may be invisible, and are checked like a
+      // rival's.
+      heads.landed(
+          i,
+          commit.commits().get(i),
+          batch.isTransaction() ? List.of() : draft.entries(),
+          batch.isTransaction() && later.isEmpty() ? draft.entries() : List.of(),
+          commit.sealedAt(),
+          later.get(draft.key()));
+      services.history().prune(draft.key(), draft.base().floor(), draft.pruneBelow());
+    }
+    succeeded();
+    return goTo(state);
   }
 
   /** Ends the calls that an error which will not pass concerns. */
-  private void fail(HeadwayException error, long arrivals) {
-    List<Call<?>> calls =
-        lane.waiting(0, Integer.MAX_VALUE).stream()
-            .filter(call -> call.arrival <= arrivals)
-            .toList();
-    if (flight != null) {
-      calls = flight.batch.folded().stream().<Call<?>>map(Batch.Folded::call).toList();
-      if (!flight.doubted()) {
-        lane.recall(flight.batch);
-        if (error instanceof InvalidInputException && calls.size() > 1) {
-          aloneThrough = calls.get(calls.size() - 1).arrival;
-          calls = List.of();
-        }
-      }
+  private Step fail(HeadwayException error, Waiting waiting) {
+    if (state instanceof State.Landed landed) {
+      // Nothing after the commit turns it into a failure (rule 12).
+      heads.forget();
+      return done(landed.commit().batch().answers());
     }
-    startOver();
-    calls.forEach(call -> lane.giveUp(call, error.getMessage(), error));
+    List<Call<?>> calls = waiting.calls();
+    boolean uncertain =
+        (state instanceof State.Sending sending && sending.uncertain())
+            || state instanceof State.CheckingOutcome;
+    Map<Call<?>, Supplier<Ticket>> inDoubt = uncertain ? inDoubt() : Map.of();
+    boolean oneMayBeToBlame =
+        state instanceof State.Sending && error instanceof InvalidInputException && !uncertain;
+    if (state instanceof State.InFlight sent) {
+      calls = sent.commit().batch().calls();
+    } else if (state instanceof State.Deciding deciding) {
+      List<Call<?>> candidates = filler.candidates(deciding.batch(), waiting);
+      calls = candidates.isEmpty() ? calls : candidates;
+      oneMayBeToBlame = !(error instanceof StoreRejectedException);
+    }
+    if (oneMayBeToBlame && calls.size() > 1) {
+      filler.separate(calls);
+      calls = List.of();
+    }
+    heads.forget();
+    state = State.NEEDS_HEADS;
+    return new Step(List.of(), calls, error, inDoubt, Pause.NONE);
   }
 
-  private void startOver() {
-    batch = null;
-    flight = null;
-    confirmedThrough = 0;
-    tenure.forget();
+  private State newBatch(long confirmedThrough) {
+    memory.release();
+    return new State.Deciding(
+        new Batch(heads.list(), services.store().historyMode(), confirmedThrough, timing));
+  }
+
+  private Step retry(State again, Throwable cause) {
+    lastError = cause;
+    timing.events().retried(cause);
+    return goTo(again, List.of(), pacer.afterFailure(cause));
+  }
+
+  private Step done(List<Answer<?>> answers) {
+    succeeded();
+    return goTo(State.NEEDS_HEADS, answers, Pause.NONE);
+  }
+
+  private void succeeded() {
+    lastError = null;
+    pacer.succeeded();
+  }
+
+  private Step goTo(State next) {
+    return goTo(next, List.of(), Pause.NONE);
+  }
+
+  private Step goTo(State next, List<Answer<?>> answers, Pause pause) {
+    state = next;
+    return new Step(answers, List.of(), lastError, inDoubt(), pause);
+  }
+
+  private Map<Call<?>, Supplier<Ticket>> inDoubt() {
+    return state instanceof State.InFlight sent ? sent.commit().tickets() : Map.of();
+  }
+
+  private long now() {
+    return timing.scheduler().nanoTime();
   }
 }

@@ -1,38 +1,37 @@
 package dev.headway.engine.conversations;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headway.conversations.Conversation;
-import dev.headway.engine.commit.Engine;
+import dev.headway.engine.Engine;
 import dev.headway.engine.indexes.MergingPager;
 import dev.headway.engine.time.Deadline;
-import dev.headway.port.IndexHit;
+import dev.headway.port.ConversationGroup;
+import dev.headway.port.ConversationIndex;
+import dev.headway.port.ListedConversation;
 import dev.headway.port.Slice;
 import dev.headway.port.Summary;
 import dev.headway.state.Attributes;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Conversations by their last activity: one owner's inbox or archive, or everyone's. */
-final class ConversationList extends MergingPager<Conversation> {
-  /** Reads one shard. */
-  interface Source {
-    Slice<IndexHit, Attributes> read(
-        int shard, @Nullable Attributes after, int limit, Duration timeout);
-  }
+final class ConversationList extends MergingPager<ListedConversation, Conversation> {
 
   private final String scope;
-  private final Source source;
+  private final ConversationIndex index;
+  private final List<? extends ConversationGroup> shards;
   private final Predicate<Summary> belongs;
 
   ConversationList(
-      Engine engine, String scope, int shards, Source source, Predicate<Summary> belongs) {
-    super(engine, shards, true);
+      Engine engine,
+      String scope,
+      List<? extends ConversationGroup> shards,
+      Predicate<Summary> belongs) {
+    super(engine, shards.size(), true);
     this.scope = scope;
-    this.source = source;
+    this.index = engine.conversations();
+    this.shards = shards;
     this.belongs = belongs;
   }
 
@@ -47,20 +46,16 @@ final class ConversationList extends MergingPager<Conversation> {
   }
 
   @Override
-  protected Slice<IndexHit, Attributes> query(
+  protected Slice<ListedConversation, Attributes> query(
       int shard, @Nullable Attributes after, int limit, Duration timeout) {
-    return source.read(shard, after, limit, timeout);
+    return index.list(shards.get(shard), after, limit, timeout);
   }
 
   @Override
-  protected List<Conversation> resolve(List<IndexHit> hits, Deadline deadline) {
-    List<Conversation> conversations = new ArrayList<>();
-    for (IndexHit hit : hits) {
-      Summary summary = new Summary(requireNonNull(hit.newest()).state());
-      if (belongs.test(summary)) {
-        conversations.add(Summaries.view(hit.key(), summary));
-      }
-    }
-    return conversations;
+  protected List<Conversation> resolve(List<ListedConversation> hits, Deadline deadline) {
+    return hits.stream()
+        .filter(hit -> belongs.test(hit.summary()))
+        .map(hit -> Summaries.view(hit.key(), hit.summary()))
+        .toList();
   }
 }

@@ -1,17 +1,16 @@
 package dev.headway.engine.conversations;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.headway.engine.backlog.Backlog;
-import dev.headway.engine.commit.Change;
-import dev.headway.engine.commit.Effect;
+import dev.headway.engine.history.HistoryWriter;
 import dev.headway.engine.paging.Pager;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.Timing;
+import dev.headway.engine.write.Change;
+import dev.headway.engine.write.Effect;
 import dev.headway.paging.Listing;
+import dev.headway.port.ConversationGroup;
 import dev.headway.port.ConversationIndex;
 import dev.headway.port.Head;
-import dev.headway.port.IndexHit;
+import dev.headway.port.ListedConversation;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
@@ -44,7 +43,7 @@ record Erasure(Owner owner) {
               if (current == null ? !orphaned : !owner.owns(new Summary(current.state()))) {
                 throw owner.notFound(key);
               }
-              return new Effect.Step(tombstone, null, null, true);
+              return new ConversationStep(tombstone, null, null, true);
             });
     Summary before = new Summary(head.state());
     owner.engine().run(key, erase, deadline);
@@ -53,7 +52,7 @@ record Erasure(Owner owner) {
         "",
         () -> {
           // Messages and artifacts commit with the head, but a receipt can be on its way.
-          Backlog.twice(timing, key, () -> purge(key));
+          HistoryWriter.twice(timing, key, () -> purge(key));
           awaitLists(key, before, copy -> true, deadline);
         });
   }
@@ -106,9 +105,8 @@ record Erasure(Owner owner) {
   private void awaitLists(
       RecordKey key, Summary last, Predicate<Summary> erased, Deadline deadline) {
     Timing timing = owner.engine().timing();
-    Predicate<IndexHit> stale =
-        hit ->
-            hit.key().equals(key) && erased.test(new Summary(requireNonNull(hit.newest()).state()));
+    Predicate<ListedConversation> stale =
+        hit -> hit.key().equals(key) && erased.test(hit.summary());
     for (Summary.Status list : List.of(Summary.Status.ACTIVE, Summary.Status.ARCHIVED)) {
       timing.awaitIndex(
           key,
@@ -121,8 +119,7 @@ record Erasure(Owner owner) {
                               timeout ->
                                   index()
                                       .list(
-                                          owner.name(),
-                                          list,
+                                          new ConversationGroup.OfOwner(owner.name(), list),
                                           after,
                                           Listing.MAX_PAGE_SIZE,
                                           timeout)))
@@ -143,6 +140,6 @@ record Erasure(Owner owner) {
   }
 
   private ConversationIndex index() {
-    return owner.engine().ports().conversations();
+    return owner.engine().conversations();
   }
 }

@@ -1,16 +1,16 @@
 package dev.headway.engine.conversations;
 
-import dev.headway.engine.commit.Settlement;
+import dev.headway.engine.outcome.Result;
+import dev.headway.engine.outcome.Settlement;
 import dev.headway.engine.paging.OpaqueText;
 import dev.headway.engine.time.Deadline;
 import dev.headway.errors.NotFoundException;
-import dev.headway.port.Marker;
+import dev.headway.internal.encoding.Digest;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
 import dev.headway.records.Fate;
 import dev.headway.state.Attributes;
-import dev.headway.state.Digest;
 import dev.headway.state.Value;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +31,7 @@ record InboxTickets(Owner owner) {
   Fate<Long> settle(String text) {
     Deadline deadline = owner.engine().timing().deadline();
     Optional<String> start = ownStart(text);
-    List<Marker> markers =
+    List<Result> results =
         owner
             .engine()
             .settlement()
@@ -40,7 +40,7 @@ record InboxTickets(Owner owner) {
                 start.orElse(text),
                 keys -> checkAccess(keys, start.isPresent(), deadline),
                 deadline);
-    return Settlement.fate(markers, () -> markers.get(markers.size() - 1).version());
+    return Settlement.fate(results, () -> results.get(results.size() - 1).version());
   }
 
   private Optional<String> ownStart(String text) {

@@ -1,16 +1,17 @@
 package dev.headway.engine.conversations;
 
-import dev.headway.engine.commit.Change;
-import dev.headway.engine.commit.Draft;
-import dev.headway.engine.commit.Effect;
-import dev.headway.engine.commit.Engine;
-import dev.headway.engine.commit.RequiredIndexes;
-import dev.headway.engine.commit.Verdict;
-import dev.headway.engine.commit.Write;
+import dev.headway.engine.Engine;
+import dev.headway.engine.indexes.RequiredIndexes;
 import dev.headway.engine.indexes.Shards;
 import dev.headway.engine.time.Deadline;
+import dev.headway.engine.write.Change;
+import dev.headway.engine.write.Draft;
+import dev.headway.engine.write.Effect;
+import dev.headway.engine.write.Verdict;
+import dev.headway.engine.write.Write;
 import dev.headway.errors.LayoutMismatchException;
 import dev.headway.errors.NotFoundException;
+import dev.headway.internal.encoding.Digest;
 import dev.headway.port.Head;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
@@ -19,7 +20,6 @@ import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Attributes;
-import dev.headway.state.Digest;
 import dev.headway.state.Value;
 import java.time.Instant;
 import java.util.List;
@@ -30,10 +30,11 @@ import org.jspecify.annotations.Nullable;
  * One owner's way into conversations: every read and write passes its check.
  *
  * @param engine the instance
+ * @param required what the last repair has left of the list over all owners
  * @param name the owner
  * @param adminShards of the list over all owners; 0 if there is none
  */
-record Owner(Engine engine, String name, int adminShards) {
+record Owner(Engine engine, RequiredIndexes.OfType required, String name, int adminShards) {
   static final String ADMIN_PARTITION = "CONVERSATIONS";
 
   /** Reads a conversation's head, if this owner can see it. */
@@ -65,8 +66,8 @@ record Owner(Engine engine, String name, int adminShards) {
    */
   Effect step(
       RecordKey key, Summary summary, @Nullable Instant activity, @Nullable StoredMessage message) {
-    int shards = shards(engine, adminShards, key);
-    return new Effect.Step(placed(key, summary, shards), activity, message, false);
+    int shards = shards(required, adminShards, key);
+    return new ConversationStep(placed(key, summary, shards), activity, message, false);
   }
 
   /**
@@ -104,9 +105,7 @@ record Owner(Engine engine, String name, int adminShards) {
    * Returns the shards of the list over all owners, or throws if the last repair left it with other
    * than the declared ones.
    */
-  static int shards(Engine engine, int declared, Object subject) {
-    RequiredIndexes.OfType required =
-        engine.requiredIndexes().of(RecordKey.Kind.CONVERSATION, RecordKey.CONVERSATION_TYPE);
+  static int shards(RequiredIndexes.OfType required, int declared, Object subject) {
     int stored =
         required.get().get(ADMIN_PARTITION) instanceof Value.Num count
             ? count.value().intValue()

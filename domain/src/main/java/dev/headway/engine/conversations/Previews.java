@@ -2,13 +2,13 @@ package dev.headway.engine.conversations;
 
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.engine.codec.CheckedCodec;
-import dev.headway.engine.commit.Functions;
 import dev.headway.engine.time.TimeLimits;
+import dev.headway.engine.write.Functions;
+import dev.headway.internal.scalars.Utf8;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredMessage;
 import dev.headway.port.Summary;
 import dev.headway.state.Attributes;
-import dev.headway.state.Utf8;
 import dev.headway.state.Value;
 import java.time.Instant;
 import java.util.List;

@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.checks.Finding;
 import dev.headway.conversations.Artifacts;
-import dev.headway.engine.commit.Change;
-import dev.headway.engine.commit.Effect;
-import dev.headway.engine.commit.Engine;
-import dev.headway.engine.commit.Verdict;
+import dev.headway.engine.Engine;
 import dev.headway.engine.paging.Pager;
+import dev.headway.engine.records.NewVersion;
 import dev.headway.engine.records.RecordType;
 import dev.headway.engine.time.Deadline;
+import dev.headway.engine.write.Change;
+import dev.headway.engine.write.Effect;
+import dev.headway.engine.write.Verdict;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.paging.Listing;
 import dev.headway.port.RecordKey;
@@ -38,14 +39,14 @@ record StoredArtifacts<D>(Owner owner, RecordKey conversation, RecordType<D> typ
           Verdict<Version<D>> verdict = artifact.decide(drafts.subList(1, 2));
           Effect effect = verdict.effects().get(0);
           Effect activity =
-              effect instanceof Effect.Write
+              effect instanceof NewVersion
                   ? owner.step(conversation, summary, owner.engine().timing().now(), null)
                   : effect;
           return new Verdict<>(List.of(activity, effect), verdict.answer());
         };
     return owner
         .engine()
-        .committer()
+        .writes()
         .run(
             owner.write(
                 List.of(conversation, conversation.artifact(name)),
@@ -94,8 +95,7 @@ record StoredArtifacts<D>(Owner owner, RecordKey conversation, RecordType<D> typ
             .request(
                 conversation,
                 deadline,
-                timeout ->
-                    engine.ports().conversations().artifacts(conversation, after, limit, timeout))
+                timeout -> engine.conversations().artifacts(conversation, after, limit, timeout))
             .map(type::decode, name -> Attributes.builder(1).put("after", name).build());
       }
     };

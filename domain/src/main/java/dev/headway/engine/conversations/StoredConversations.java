@@ -9,16 +9,17 @@ import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Conversations;
 import dev.headway.conversations.Inbox;
-import dev.headway.engine.checks.Scan;
+import dev.headway.engine.Engine;
 import dev.headway.engine.codec.CheckedCodec;
-import dev.headway.engine.commit.Change;
-import dev.headway.engine.commit.Effect;
-import dev.headway.engine.commit.Engine;
+import dev.headway.engine.indexes.RequiredIndexes;
 import dev.headway.engine.indexes.Shards;
+import dev.headway.engine.maintenance.Scan;
 import dev.headway.engine.time.TimeLimits;
+import dev.headway.engine.write.Change;
 import dev.headway.errors.InvalidInputException;
+import dev.headway.internal.scalars.Names;
 import dev.headway.paging.Listing;
-import dev.headway.port.Names;
+import dev.headway.port.ConversationGroup;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Summary;
 import dev.headway.state.Codec;
@@ -26,6 +27,7 @@ import dev.headway.state.Value;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -37,13 +39,19 @@ public final class StoredConversations<M> implements Conversations<M> {
   private static final int MAX_OWNER_BYTES = 1024;
 
   private final Engine engine;
+  private final RequiredIndexes.OfType required;
   private final CheckedCodec<M> codec;
   private final ConversationOptions<M> options;
   private final int shards;
 
   /** Creates the handle. */
-  public StoredConversations(Engine engine, Codec<M> codec, ConversationOptions<M> options) {
+  public StoredConversations(
+      Engine engine,
+      RequiredIndexes.OfType required,
+      Codec<M> codec,
+      ConversationOptions<M> options) {
     this.engine = engine;
+    this.required = required;
     this.codec = new CheckedCodec<>(codec, engine.store()::reserves);
     this.options = options;
     this.shards = options.adminShards();
@@ -52,7 +60,11 @@ public final class StoredConversations<M> implements Conversations<M> {
   @Override
   public Inbox<M> of(String owner) {
     return new StoredInbox<>(
-        new Owner(engine, Names.check("conversations", "owner", owner, MAX_OWNER_BYTES), shards),
+        new Owner(
+            engine,
+            required,
+            Names.check("conversations", "owner", owner, MAX_OWNER_BYTES),
+            shards),
         codec,
         options);
   }
@@ -63,21 +75,17 @@ public final class StoredConversations<M> implements Conversations<M> {
       throw new InvalidInputException(
           "conversations: the list over all owners needs ConversationOptions.withAdminList", null);
     }
-    engine
-        .requiredIndexes()
-        .of(RecordKey.Kind.CONVERSATION, RecordKey.CONVERSATION_TYPE)
-        .load(engine, "conversations", engine.timing().deadline());
-    var unused = Owner.shards(engine, shards, "conversations");
+    required.load(engine, "conversations", engine.timing().deadline());
+    var unused = Owner.shards(required, shards, "conversations");
     return new ConversationList(
         engine,
         "all conversations, in " + shards + " shards",
-        shards,
-        (shard, after, limit, timeout) ->
-            engine
-                .ports()
-                .conversations()
-                .listShard(
-                    Shards.name(Owner.ADMIN_PARTITION, shard, shards), after, limit, timeout),
+        IntStream.range(0, shards)
+            .mapToObj(
+                shard ->
+                    new ConversationGroup.OfShard(
+                        Shards.name(Owner.ADMIN_PARTITION, shard, shards)))
+            .toList(),
         summary -> summary.status() != Summary.Status.DELETED);
   }
 
@@ -93,10 +101,7 @@ public final class StoredConversations<M> implements Conversations<M> {
 
   private ScanReport scan(ScanOptions scan, boolean repair) {
     if (repair && shards > 0) {
-      engine
-          .requiredIndexes()
-          .of(RecordKey.Kind.CONVERSATION, RecordKey.CONVERSATION_TYPE)
-          .change(engine, list -> list.with(Owner.ADMIN_PARTITION, Value.Num.of(shards)));
+      required.change(engine, list -> list.with(Owner.ADMIN_PARTITION, Value.Num.of(shards)));
     }
     return new Scan(
             engine,
@@ -138,7 +143,6 @@ public final class StoredConversations<M> implements Conversations<M> {
                 engine.timing().deadline(),
                 timeout ->
                     engine
-                        .ports()
                         .conversations()
                         .resetActivity(key, summary, future ? now : activity, timeout));
     return Optional.of(
@@ -165,7 +169,7 @@ public final class StoredConversations<M> implements Conversations<M> {
           Change.of(
               draft -> {
                 Summary current = new Summary(requireNonNull(draft.current()).state());
-                return new Effect.Step(Owner.placed(key, current, shards), null, null, false);
+                return new ConversationStep(Owner.placed(key, current, shards), null, null, false);
               }),
           engine.timing().deadline());
     }

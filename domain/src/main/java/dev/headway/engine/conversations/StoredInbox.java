@@ -7,27 +7,29 @@ import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Inbox;
 import dev.headway.conversations.Messages;
 import dev.headway.conversations.Posted;
+import dev.headway.engine.Engine;
 import dev.headway.engine.codec.CheckedCodec;
-import dev.headway.engine.commit.Change;
-import dev.headway.engine.commit.Draft;
-import dev.headway.engine.commit.Effect;
-import dev.headway.engine.commit.Engine;
-import dev.headway.engine.commit.Verdict;
 import dev.headway.engine.indexes.IndexedType;
 import dev.headway.engine.indexes.Indexing;
+import dev.headway.engine.indexes.RequiredIndexes;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.records.RecordType;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.TimeLimits;
 import dev.headway.engine.time.Timing;
+import dev.headway.engine.write.Change;
+import dev.headway.engine.write.Draft;
+import dev.headway.engine.write.Effect;
+import dev.headway.engine.write.Verdict;
 import dev.headway.errors.AlreadyExistsException;
 import dev.headway.errors.OutcomeUnknownException;
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.paging.Listing;
+import dev.headway.port.ConversationGroup;
 import dev.headway.port.ConversationIndex;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
-import dev.headway.port.Timestamps;
 import dev.headway.records.Fate;
 import dev.headway.records.RecordOptions;
 import dev.headway.records.WriteOptions;
@@ -55,7 +57,7 @@ final class StoredInbox<M> implements Inbox<M> {
   StoredInbox(Owner owner, CheckedCodec<M> codec, ConversationOptions<M> options) {
     this.owner = owner;
     this.engine = owner.engine();
-    this.index = engine.ports().conversations();
+    this.index = engine.conversations();
     this.messages = new MessageWrites<>(owner, codec, new Previews<>(options));
     this.tickets = new InboxTickets(owner);
     this.erasure = new Erasure(owner);
@@ -149,7 +151,7 @@ final class StoredInbox<M> implements Inbox<M> {
   @Override
   public void touch(String id, Instant time) {
     RecordKey key = RecordKey.conversation(id);
-    engine.committer().checkRead(key);
+    engine.checkRead(key);
     TimeLimits.checkSkew(key, time, engine.time(key, deadline()), maxSkew);
     Instant at =
         (time.isBefore(Timestamps.MIN) ? Timestamps.MIN : time).truncatedTo(ChronoUnit.MILLIS);
@@ -166,7 +168,7 @@ final class StoredInbox<M> implements Inbox<M> {
   @Override
   public Posted<M> post(String id, M message, WriteOptions options, AttributeChange... changes) {
     return engine
-        .committer()
+        .writes()
         .run(messages.post(RecordKey.conversation(id), message, options, List.of(changes)));
   }
 
@@ -174,22 +176,20 @@ final class StoredInbox<M> implements Inbox<M> {
   public CompletableFuture<Posted<M>> postAsync(
       String id, M message, WriteOptions options, AttributeChange... changes) {
     return engine
-        .committer()
+        .writes()
         .start(() -> messages.post(RecordKey.conversation(id), message, options, List.of(changes)));
   }
 
   @Override
   public Posted<M> edit(String id, long number, UnaryOperator<M> function, WriteOptions options) {
-    return engine
-        .committer()
-        .run(messages.edit(RecordKey.conversation(id), number, function, options));
+    return messages.edit(RecordKey.conversation(id), number, function, options);
   }
 
   @Override
   public void eraseMessage(String id, long number) {
     RecordKey key = RecordKey.conversation(id);
     Deadline deadline = deadline();
-    engine.committer().run(messages.erase(key, number));
+    messages.erase(key, number);
     erasure.awaitPreview(key, number, deadline);
   }
 
@@ -213,6 +213,7 @@ final class StoredInbox<M> implements Inbox<M> {
             RecordKey.Kind.ARTIFACT,
             RecordKey.CONVERSATION_TYPE,
             new Indexing(engine.store()::reserves),
+            RequiredIndexes.none(),
             StoredVersion::time);
     RecordType<D> type = new RecordType<>(unindexed, codec, RecordOptions.defaults());
     return new StoredArtifacts<>(owner, RecordKey.conversation(id), type);
@@ -234,12 +235,8 @@ final class StoredInbox<M> implements Inbox<M> {
   }
 
   private Listing<Conversation> list(Summary.Status status, String name) {
-    return new ConversationList(
-        engine,
-        name + owner.name(),
-        1,
-        (shard, after, limit, timeout) -> index.list(owner.name(), status, after, limit, timeout),
-        summary -> summary.isVisibleTo(owner.name()) && summary.status() == status);
+    ConversationGroup group = new ConversationGroup.OfOwner(owner.name(), status);
+    return new ConversationList(engine, name + owner.name(), List.of(group), group::contains);
   }
 
   private void update(String id, UnaryOperator<Summary> function) {

@@ -2,9 +2,9 @@ package dev.headway.engine.conversations;
 
 import dev.headway.conversations.AttributeChange;
 import dev.headway.conversations.Conversation;
-import dev.headway.engine.commit.Functions;
+import dev.headway.engine.write.Functions;
 import dev.headway.errors.InvalidInputException;
-import dev.headway.port.Names;
+import dev.headway.internal.scalars.Names;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Summary;
 import dev.headway.state.Attributes;

@@ -1,13 +1,13 @@
 package dev.headway.engine.indexes;
 
 import dev.headway.engine.codec.CheckedCodec;
-import dev.headway.engine.commit.Functions;
+import dev.headway.engine.write.Functions;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexKeys;
 import dev.headway.indexes.Key;
+import dev.headway.internal.scalars.Names;
 import dev.headway.port.IndexEntry;
-import dev.headway.port.Names;
 import dev.headway.port.RecordKey;
 import dev.headway.state.Attributes;
 import java.time.Instant;

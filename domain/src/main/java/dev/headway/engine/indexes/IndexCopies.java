@@ -1,6 +1,6 @@
 package dev.headway.engine.indexes;
 
-import dev.headway.engine.commit.Engine;
+import dev.headway.engine.Engine;
 import dev.headway.engine.paging.Pager;
 import dev.headway.engine.time.Deadline;
 import dev.headway.errors.FunctionFailedException;

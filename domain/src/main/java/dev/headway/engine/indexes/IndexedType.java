@@ -1,19 +1,12 @@
 package dev.headway.engine.indexes;
 
-import dev.headway.checks.Finding;
-import dev.headway.checks.ScanOptions;
-import dev.headway.checks.ScanReport;
-import dev.headway.engine.checks.ReadRate;
-import dev.headway.engine.checks.Scan;
-import dev.headway.engine.commit.Engine;
-import dev.headway.engine.commit.RequiredIndexes;
+import dev.headway.engine.Engine;
 import dev.headway.engine.time.Deadline;
 import dev.headway.errors.LayoutMismatchException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
-import dev.headway.port.Head;
 import dev.headway.port.IndexEntry;
 import dev.headway.port.IndexRange;
 import dev.headway.port.RecordKey;
@@ -32,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param kind records or timelines
  * @param type the type's name
  * @param indexing its indexes
+ * @param required those that its writers must keep
  * @param timeOf the time that index functions are given for a head's newest version
  */
 public record IndexedType(
@@ -39,15 +33,8 @@ public record IndexedType(
     RecordKey.Kind kind,
     String type,
     Indexing indexing,
+    RequiredIndexes.OfType required,
     Function<StoredVersion, Instant> timeOf) {
-  /** How one kind of head is compared with what its indexes should show. */
-  public interface Check {
-    /** Returns whether the head needs a repair. It counts what it reads in {@code rate}. */
-    boolean isStale(RecordKey key, Head head, ReadRate rate);
-
-    /** Puts the head right. */
-    void repair(RecordKey key);
-  }
 
   /**
    * Returns one partition of an index, with each record as {@code item} makes it and {@code id}
@@ -66,30 +53,11 @@ public record IndexedType(
     return new StoredQuery<>(this, derivation, all, item, id);
   }
 
-  /**
-   * Checks every head of the type. A repair first makes the declared indexes required, so that a
-   * process which starts during it cannot undo it.
-   */
-  public ScanReport scan(ScanOptions options, boolean repair, Check check) {
-    if (repair && !indexing.isEmpty()) {
-      required().change(engine, indexing::addDeclared);
+  /** Makes the declared indexes required. */
+  public void require() {
+    if (!indexing.isEmpty()) {
+      required.change(engine, indexing::addDeclared);
     }
-    return new Scan(engine, kind, type, repair ? "repair" : "verify", options)
-        .run(
-            (key, head, rate) -> {
-              if (!check.isStale(key, head, rate)) {
-                return List.of();
-              }
-              if (repair) {
-                check.repair(key);
-              }
-              return List.of(
-                  new Finding(
-                      key.id(),
-                      Finding.Problem.STALE_INDEX_KEYS,
-                      "its index keys are not the declared ones",
-                      repair));
-            });
   }
 
   /**
@@ -107,7 +75,7 @@ public record IndexedType(
       List<IndexEntry> stored) {
     checkComplete(key);
     if (!stored.stream().allMatch(indexing::declares)) {
-      required().doubt(engine.timing().scheduler().nanoTime());
+      required.metUndeclared(engine.timing().scheduler().nanoTime());
     }
     List<IndexEntry> derived = indexing.derive(key, state, time, stored);
     return previous == null || stored.isEmpty()
@@ -119,15 +87,13 @@ public record IndexedType(
    * Throws {@link LayoutMismatchException} unless every required index is declared as it is stored.
    */
   public void checkComplete(Object subject) {
-    if (kind != RecordKey.Kind.ARTIFACT) {
-      required().get().forEach((name, shards) -> checkDeclared(subject, name, shards));
-    }
+    required.get().forEach((name, shards) -> checkDeclared(subject, name, shards));
   }
 
   /** Throws if an index is stored in other shards than a query would look in. */
   void checkShards(Index<?> index, Deadline deadline) {
-    required().load(engine, type, deadline);
-    Value shards = required().get().get(index.ref().name());
+    required.load(engine, type, deadline);
+    Value shards = required.get().get(index.ref().name());
     if (shards != null) {
       checkDeclared(type, index.ref().name(), shards);
     }
@@ -138,7 +104,7 @@ public record IndexedType(
         .mismatch(name, shards)
         .ifPresent(
             problem -> {
-              required().forget();
+              required.forget();
               throw new LayoutMismatchException(
                   subject
                       + ": the type requires index "
@@ -152,26 +118,20 @@ public record IndexedType(
 
   /** Stops requiring an index. */
   public void release(String name) {
-    required()
-        .change(
-            engine,
-            list -> {
-              if (list.get(name) == null) {
-                throw new NotFoundException(
-                    type
-                        + ": index "
-                        + name
-                        + " is not required; the required ones are "
-                        + list.toMap().keySet(),
-                    null);
-              }
-              return list.with(name, null);
-            });
-  }
-
-  /** Returns the indexes that the type's writers must keep. */
-  public RequiredIndexes.OfType required() {
-    return engine.requiredIndexes().of(kind, type);
+    required.change(
+        engine,
+        list -> {
+          if (list.get(name) == null) {
+            throw new NotFoundException(
+                type
+                    + ": index "
+                    + name
+                    + " is not required; the required ones are "
+                    + list.toMap().keySet(),
+                null);
+          }
+          return list.with(name, null);
+        });
   }
 
   /**

@@ -1,13 +1,13 @@
 package dev.headway.engine.indexes;
 
 import dev.headway.engine.codec.CheckedCodec;
+import dev.headway.engine.sizes.Sizes;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.indexes.Index;
 import dev.headway.port.IndexEntry;
 import dev.headway.port.IndexRef;
 import dev.headway.port.RecordKey;
 import dev.headway.state.Attributes;
-import dev.headway.state.Utf8;
 import dev.headway.state.Value;
 import java.time.Instant;
 import java.util.Collection;
@@ -127,18 +127,9 @@ public final class Indexing {
                 declared.values().stream().flatMap(each -> each.entry(key, state, time).stream()))
             .sorted(ORDER)
             .toList();
-    long bytes =
-        entries.stream()
-            .mapToLong(
-                entry ->
-                    Utf8.length(entry.partition() + entry.sort() + entry.index() + entry.index()))
-            .sum();
-    if (state.bytes() + bytes > CheckedCodec.MAX_STATE_BYTES) {
+    if (state.bytes() + Sizes.indexKeys(entries) > Sizes.MAX_STATE_BYTES) {
       throw new InvalidInputException(
-          key
-              + ": the state and its index keys are over "
-              + CheckedCodec.MAX_STATE_BYTES
-              + " bytes",
+          key + ": the state and its index keys are over " + Sizes.MAX_STATE_BYTES + " bytes",
           null);
     }
     return entries;

@@ -1,13 +1,13 @@
 package dev.headway.engine.indexes;
 
-import dev.headway.engine.commit.Engine;
+import dev.headway.engine.Engine;
 import dev.headway.engine.paging.Pager;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.Fanout;
-import dev.headway.port.IndexHit;
+import dev.headway.internal.scalars.Utf8;
+import dev.headway.port.IndexRow;
 import dev.headway.port.Slice;
 import dev.headway.state.Attributes;
-import dev.headway.state.Utf8;
 import dev.headway.state.Value;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -24,9 +24,10 @@ import org.jspecify.annotations.Nullable;
  * Merges the shards of an index into one list behind one cursor. A record that is moving can show
  * up twice in an index, and is shown once in a page or a stream.
  *
+ * @param <R> a row of the index
  * @param <E> an item
  */
-public abstract class MergingPager<E> extends Pager<E> {
+public abstract class MergingPager<R extends IndexRow, E> extends Pager<E> {
   private static final int PARALLEL_SHARDS = 16;
 
   /** Stands in a position for a shard that has no more. */
@@ -45,11 +46,11 @@ public abstract class MergingPager<E> extends Pager<E> {
   }
 
   /** Reads one shard. */
-  protected abstract Slice<IndexHit, Attributes> query(
+  protected abstract Slice<R, Attributes> query(
       int shard, @Nullable Attributes after, int limit, Duration timeout);
 
   /** Returns the items for these hits, leaving out any that is not to be shown. */
-  protected abstract List<E> resolve(List<IndexHit> hits, Deadline deadline);
+  protected abstract List<E> resolve(List<R> hits, Deadline deadline);
 
   @Override
   protected Slice<E, Attributes> read(@Nullable Attributes position, int limit, Deadline deadline) {
@@ -84,7 +85,7 @@ public abstract class MergingPager<E> extends Pager<E> {
     Comparator<Feed> order =
         Comparator.comparing(
             feed -> feed.hits.element().sort(), descending ? Utf8.ORDER.reversed() : Utf8.ORDER);
-    List<IndexHit> merged = new ArrayList<>();
+    List<R> merged = new ArrayList<>();
     // A shard that has run dry before its end may hold the very next hit.
     while (merged.size() < limit
         && feeds.stream().noneMatch(feed -> feed.hits.isEmpty() && feed.resume != null)) {
@@ -92,7 +93,7 @@ public abstract class MergingPager<E> extends Pager<E> {
       if (next == null) {
         break;
       }
-      IndexHit hit = next.hits.remove();
+      R hit = next.hits.remove();
       merged.add(hit);
       positions.put("" + next.shard, hit.position());
     }
@@ -114,12 +115,12 @@ public abstract class MergingPager<E> extends Pager<E> {
     }
   }
 
-  private static final class Feed {
+  private final class Feed {
     final int shard;
-    final Deque<IndexHit> hits;
+    final Deque<R> hits;
     final @Nullable Attributes resume;
 
-    Feed(int shard, Slice<IndexHit, Attributes> slice) {
+    Feed(int shard, Slice<R, Attributes> slice) {
       this.shard = shard;
       this.hits = new ArrayDeque<>(slice.items());
       this.resume = slice.resume();

@@ -3,6 +3,8 @@ package dev.headway.engine.indexes;
 import dev.headway.engine.time.Deadline;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
+import dev.headway.internal.encoding.Digest;
+import dev.headway.internal.scalars.Utf8;
 import dev.headway.port.Head;
 import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
@@ -10,8 +12,6 @@ import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
 import dev.headway.port.StoredVersion;
 import dev.headway.state.Attributes;
-import dev.headway.state.Digest;
-import dev.headway.state.Utf8;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A range of a derived index as a list. */
-final class StoredQuery<E> extends MergingPager<E> implements IndexQuery<E> {
+final class StoredQuery<E> extends MergingPager<IndexHit, E> implements IndexQuery<E> {
   private final IndexedType type;
   private final Derivation<?> derivation;
   private final IndexRange range;

@@ -1,9 +1,9 @@
 package dev.headway.engine.paging;
 
+import dev.headway.internal.encoding.BinaryReader;
+import dev.headway.internal.encoding.BinaryWriter;
+import dev.headway.internal.encoding.Digest;
 import dev.headway.state.Attributes;
-import dev.headway.state.BinaryReader;
-import dev.headway.state.BinaryWriter;
-import dev.headway.state.Digest;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;

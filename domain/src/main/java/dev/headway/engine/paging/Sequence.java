@@ -1,7 +1,7 @@
 package dev.headway.engine.paging;
 
+import dev.headway.engine.time.BriefWait;
 import dev.headway.engine.time.Deadline;
-import dev.headway.engine.time.Patience;
 import dev.headway.engine.time.Timing;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.paging.Listing;
@@ -68,7 +68,7 @@ public abstract class Sequence<E> {
 
   /** Returns the start of a span, and the rest of it, which ends at the head that was read. */
   public Slice<E, Span> read(Span wanted, int limit, Deadline deadline) {
-    Patience patience = new Patience(timing, deadline);
+    BriefWait wait = new BriefWait(timing, deadline);
     Span rest = wanted;
     do {
       Head head = head(deadline);
@@ -78,7 +78,7 @@ public abstract class Sequence<E> {
       if (rest.isEmpty() || !found.isEmpty()) {
         return new Slice<>(found, rest.isEmpty() ? null : rest);
       }
-    } while (patience.waitLonger(subject()));
+    } while (wait.waitLonger(subject()));
     throw missing(rest.first());
   }
 

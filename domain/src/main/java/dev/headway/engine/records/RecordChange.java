@@ -3,13 +3,14 @@ package dev.headway.engine.records;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.engine.codec.CheckedCodec;
-import dev.headway.engine.commit.Change;
-import dev.headway.engine.commit.Draft;
-import dev.headway.engine.commit.Effect;
-import dev.headway.engine.commit.Functions;
-import dev.headway.engine.commit.Request;
-import dev.headway.engine.commit.Verdict;
+import dev.headway.engine.outcome.RequestId;
+import dev.headway.engine.outcome.Result;
 import dev.headway.engine.time.Deadline;
+import dev.headway.engine.write.Change;
+import dev.headway.engine.write.Draft;
+import dev.headway.engine.write.Effect;
+import dev.headway.engine.write.Functions;
+import dev.headway.engine.write.Verdict;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
@@ -95,7 +96,7 @@ record RecordChange<T, R>(
         CheckedCodec.Encoded<T> state = type.codec.encode(key, write.state(), before);
         return written(
             type,
-            type.next(draft, state.attributes(), StoredVersion.Life.LIVE, options.getNote()),
+            type.next(draft, state.attributes(), StoredVersion.Life.LIVE, options.noteContent()),
             state.value());
       }
       if (decision instanceof Decision.Refuse<T, R> refuse) {
@@ -108,7 +109,7 @@ record RecordChange<T, R>(
   }
 
   static <T, R> Verdict<Outcome<T, R>> written(
-      RecordType<T> type, Effect.Write write, @Nullable T state) {
+      RecordType<T> type, NewVersion write, @Nullable T state) {
     return Verdict.of(
         write, () -> new Outcome.Written<>(type.version(write.version(), state, false)));
   }
@@ -126,28 +127,28 @@ record RecordChange<T, R>(
   public Verdict<Outcome<T, R>> decide(List<Draft> drafts) {
     Draft draft = drafts.get(0);
     StoredVersion current = draft.current();
-    Objection objection = objection(current);
-    if (objection == null) {
+    FailedPrecondition failed = failed(current);
+    if (failed == null) {
       return body.apply(draft);
     }
     return Verdict.of(
-        objection.effect(),
+        failed.effect(),
         () -> {
-          throw objection.error(draft.key(), () -> type.decode(requireNonNull(current)), false);
+          throw failed.error(draft.key(), () -> type.decode(requireNonNull(current)), false);
         });
   }
 
   @Override
   public Outcome<T, R> replay(List<Marker> markers, Deadline deadline) {
     Marker marker = markers.get(0);
-    Supplier<Version<T>> version = () -> type.versionOf(marker, true, deadline);
+    Supplier<Version<T>> version = () -> type.versionOf(Result.of(marker), true, deadline);
     return switch (marker.answer()) {
       case APPLIED -> new Outcome.Written<>(ofThisKind(marker, version.get()));
       case UNCHANGED -> new Outcome.Unchanged<>(ofThisKind(marker, version.get()));
       case REFUSED -> {
-        Objection objection = Objection.in(marker.reason()).orElse(null);
-        if (objection != null) {
-          throw objection.error(marker.key(), version::get, true);
+        FailedPrecondition failed = FailedPrecondition.in(marker.reason()).orElse(null);
+        if (failed != null) {
+          throw failed.error(marker.key(), version::get, true);
         }
         yield new Outcome.Refused<>(refusals.reason(type.engine, markers, deadline), true);
       }
@@ -160,25 +161,25 @@ record RecordChange<T, R>(
         version.status() == makes
             || (version.status() == Version.Status.PRUNED && makes == Version.Status.LIVE);
     if (marker.operation().isEmpty() && !fits) {
-      throw Request.usedOtherwise(marker.key(), marker.requestId());
+      throw RequestId.usedOtherwise(marker.key(), marker.requestId());
     }
     return version;
   }
 
-  private @Nullable Objection objection(@Nullable StoredVersion current) {
+  private @Nullable FailedPrecondition failed(@Nullable StoredVersion current) {
     OptionalLong expected = options.getExpectedVersion();
     if (current == null || !exists(current.life())) {
       boolean mayCreate =
           precondition == Precondition.ABSENT
               || precondition == Precondition.EITHER
               || precondition == Precondition.ANY;
-      return mayCreate && expected.isEmpty() ? null : Objection.NOT_FOUND;
+      return mayCreate && expected.isEmpty() ? null : FailedPrecondition.NOT_FOUND;
     }
     if (precondition == Precondition.ABSENT) {
-      return Objection.ALREADY_EXISTS;
+      return FailedPrecondition.ALREADY_EXISTS;
     }
     return expected.orElse(current.number()) != current.number()
-        ? Objection.VERSION_MISMATCH
+        ? FailedPrecondition.VERSION_MISMATCH
         : null;
   }
 

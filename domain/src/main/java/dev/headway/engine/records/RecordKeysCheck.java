@@ -1,16 +1,17 @@
 package dev.headway.engine.records;
 
-import dev.headway.engine.checks.ReadRate;
-import dev.headway.engine.commit.Change;
-import dev.headway.engine.commit.Effect;
 import dev.headway.engine.indexes.IndexedType;
+import dev.headway.engine.maintenance.IndexCheck;
+import dev.headway.engine.maintenance.ReadRate;
+import dev.headway.engine.write.Change;
+import dev.headway.engine.write.Effect;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import java.util.Set;
 
 /** Compares a record's index keys with the declared ones. */
-record RecordKeysCheck(IndexedType type) implements IndexedType.Check {
+record RecordKeysCheck(IndexedType type) implements IndexCheck {
   @Override
   public boolean isStale(RecordKey key, Head head, ReadRate rate) {
     return !Set.copyOf(type.due(head.newest(), head.indexed())).equals(Set.copyOf(head.indexed()));

@@ -1,20 +1,20 @@
 package dev.headway.engine.records;
 
-import dev.headway.engine.commit.Engine;
+import dev.headway.engine.Engine;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.port.RecordKey;
 import dev.headway.records.Ref;
 import java.util.List;
 
 /** A record with the handle that reads and writes it. */
-record RecordRef<T>(StoredRecords<T> records, RecordKey key) implements Ref<T> {
+public record RecordRef<T>(StoredRecords<T> records, RecordKey key) implements Ref<T> {
   @Override
   public String id() {
     return key.id();
   }
 
   /** Returns {@code ref}, if a handle of that instance made it. */
-  static <T> RecordRef<T> of(Ref<T> ref, Engine engine) {
+  public static <T> RecordRef<T> of(Ref<T> ref, Engine engine) {
     if (ref instanceof RecordRef<T> own && own.type().engine.equals(engine)) {
       return own;
     }
@@ -22,12 +22,12 @@ record RecordRef<T>(StoredRecords<T> records, RecordKey key) implements Ref<T> {
         "record " + ref.id() + " belongs to another Headway instance than the transaction", null);
   }
 
-  RecordType<T> type() {
+  public RecordType<T> type() {
     return records.type;
   }
 
   /** Returns its place among a transaction's records. */
-  int indexIn(List<RecordKey> keys) {
+  public int indexIn(List<RecordKey> keys) {
     int index = keys.indexOf(key);
     if (index < 0) {
       throw new InvalidInputException(

@@ -1,16 +1,19 @@
 package dev.headway.engine.records;
 
 import dev.headway.checks.Finding;
-import dev.headway.engine.checks.ReadRate;
+import dev.headway.engine.Engine;
 import dev.headway.engine.codec.CheckedCodec;
-import dev.headway.engine.commit.Change;
-import dev.headway.engine.commit.Draft;
-import dev.headway.engine.commit.Effect;
-import dev.headway.engine.commit.Engine;
 import dev.headway.engine.indexes.IndexedType;
+import dev.headway.engine.maintenance.Audit;
+import dev.headway.engine.maintenance.ReadRate;
+import dev.headway.engine.notes.NoteContent;
+import dev.headway.engine.outcome.Result;
 import dev.headway.engine.paging.Span;
+import dev.headway.engine.time.BriefWait;
 import dev.headway.engine.time.Deadline;
-import dev.headway.engine.time.Patience;
+import dev.headway.engine.versions.VersionSequence;
+import dev.headway.engine.write.Change;
+import dev.headway.engine.write.Draft;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.port.Head;
 import dev.headway.port.Marker;
@@ -36,8 +39,8 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the state's type
  */
 public final class RecordType<T> {
-  final CheckedCodec<T> codec;
-  final Engine engine;
+  public final CheckedCodec<T> codec;
+  public final Engine engine;
   private final IndexedType indexed;
   private final RecordOptions<T> options;
 
@@ -91,15 +94,15 @@ public final class RecordType<T> {
   }
 
   /** Returns the effect that makes {@code state} the record's next version. */
-  Effect.Write next(Draft draft, Attributes state, StoredVersion.Life life, Note note) {
+  public NewVersion next(Draft draft, Attributes state, StoredVersion.Life life, NoteContent note) {
     return numbered(draft.latest() + 1, draft, state, life, note);
   }
 
   /**
    * Like {@link #next}. Only an erase may leave numbers out, since it raises the floor past them.
    */
-  Effect.Write numbered(
-      long number, Draft draft, Attributes state, StoredVersion.Life life, Note note) {
+  NewVersion numbered(
+      long number, Draft draft, Attributes state, StoredVersion.Life life, NoteContent note) {
     StoredVersion previous = draft.current();
     Instant now = engine.timing().now();
     Instant time = previous != null && previous.time().isAfter(now) ? previous.time() : now;
@@ -114,7 +117,7 @@ public final class RecordType<T> {
                         previous == null ? 0 : previous.expiresAt()))
             .orElse(0L);
 
-    return new Effect.Write(
+    return new NewVersion(
         new StoredVersion(
             draft.key(), number, time, draft.commitId(), state, life, note.stored(), expiresAt),
         life == StoredVersion.Life.LIVE
@@ -137,7 +140,7 @@ public final class RecordType<T> {
         status,
         stored.time(),
         state,
-        new Note(stored.note()),
+        new Note(new NoteContent(stored.note())),
         replay);
   }
 
@@ -158,27 +161,27 @@ public final class RecordType<T> {
   }
 
   /** Returns the version that a request made or saw. */
-  Version<T> versionOf(Marker marker, boolean replay, Deadline deadline) {
+  public Version<T> versionOf(Result result, boolean replay, Deadline deadline) {
     // A transaction's marker can be visible before its head.
-    RecordKey key = marker.key();
-    return new Patience(engine.timing(), deadline)
+    RecordKey key = result.key();
+    return new BriefWait(engine.timing(), deadline)
         .find(
             key,
             () ->
                 Optional.of(engine.head(key, deadline))
-                    .filter(head -> head.latest() >= marker.version()))
-        .map(head -> new VersionSequence(engine, key).find(head, marker.version(), deadline))
+                    .filter(head -> head.latest() >= result.version()))
+        .map(head -> new VersionSequence(engine, key).find(head, result.version(), deadline))
         .filter(
             found ->
-                marker.answer() != Marker.Answer.APPLIED
-                    || found.stream().noneMatch(version -> marker.isNotOwnedBy(version.commitId())))
-        .map(found -> version(key, marker.version(), found, replay))
+                result.answer() != Marker.Answer.APPLIED
+                    || found.stream().noneMatch(version -> version.isNotOwnedBy(result.commitId())))
+        .map(found -> version(key, result.version(), found, replay))
         .orElseThrow(
             () ->
                 new DamagedDataException(
                     key
                         + ": a request's version "
-                        + marker.version()
+                        + result.version()
                         + " is beyond the head or is another's, as when the head is restored from a backup without the record's other items",
                     null));
   }

@@ -3,13 +3,14 @@ package dev.headway.engine.records;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.engine.codec.CheckedCodec;
-import dev.headway.engine.commit.Change;
-import dev.headway.engine.commit.Draft;
-import dev.headway.engine.commit.Verdict;
-import dev.headway.engine.commit.Write;
 import dev.headway.engine.records.RecordChange.Precondition;
 import dev.headway.engine.records.Refusals.Never;
 import dev.headway.engine.time.Deadline;
+import dev.headway.engine.versions.VersionSequence;
+import dev.headway.engine.write.Change;
+import dev.headway.engine.write.Draft;
+import dev.headway.engine.write.Verdict;
+import dev.headway.engine.write.Write;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.port.Head;
@@ -23,7 +24,6 @@ import dev.headway.records.Version;
 import dev.headway.records.Version.Status;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Attributes;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -46,12 +46,13 @@ record RecordWrites<T>(String name, RecordType<T> type) {
     }
     CheckedCodec.Encoded<T> encoded = type.codec.encode(key, state, null);
     return plain(
-        id,
-        "create",
-        Precondition.ABSENT,
-        Status.LIVE,
-        options,
-        draft -> live(draft, encoded, options));
+            id,
+            "create",
+            Precondition.ABSENT,
+            Status.LIVE,
+            options,
+            draft -> live(draft, encoded, options))
+        .holding(encoded.attributes());
   }
 
   Write<Version<T>> update(String id, UnaryOperator<T> function, WriteOptions options) {
@@ -107,7 +108,7 @@ record RecordWrites<T>(String name, RecordType<T> type) {
         "revert " + number,
         Precondition.LIVE,
         Status.LIVE,
-        remaining(options, deadline),
+        Write.remaining(options, deadline),
         draft -> {
           Attributes state =
               earlier
@@ -173,14 +174,9 @@ record RecordWrites<T>(String name, RecordType<T> type) {
           long number = Math.max(draft.latest(), highestItem) + 1;
           return RecordChange.written(
               type,
-              type.numbered(number, draft, Attributes.EMPTY, Life.ERASED, options.getNote()),
+              type.numbered(number, draft, Attributes.EMPTY, Life.ERASED, options.noteContent()),
               null);
         });
-  }
-
-  /** Returns the options of a write that has spent part of its time on a read. */
-  static WriteOptions remaining(WriteOptions options, Deadline deadline) {
-    return options.withTimeout(Duration.ofNanos(deadline.remaining()));
   }
 
   static NotFoundException noVersion(RecordKey key, long number) {
@@ -191,7 +187,9 @@ record RecordWrites<T>(String name, RecordType<T> type) {
   private Verdict<Outcome<T, Never>> live(
       Draft draft, CheckedCodec.Encoded<T> state, WriteOptions options) {
     return RecordChange.written(
-        type, type.next(draft, state.attributes(), Life.LIVE, options.getNote()), state.value());
+        type,
+        type.next(draft, state.attributes(), Life.LIVE, options.noteContent()),
+        state.value());
   }
 
   private Verdict<Outcome<T, Never>> become(Life life, Draft draft, WriteOptions options) {
@@ -202,7 +200,7 @@ record RecordWrites<T>(String name, RecordType<T> type) {
     Attributes state = type.codec.withoutRetired(draft.key(), current.state());
     return RecordChange.written(
         type,
-        type.next(draft, state, life, options.getNote()),
+        type.next(draft, state, life, options.noteContent()),
         type.codec.decode(draft.key(), state));
   }
 

@@ -2,11 +2,11 @@ package dev.headway.engine.records;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.engine.Engine;
 import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.engine.codec.RecordCodec;
-import dev.headway.engine.commit.Effect;
-import dev.headway.engine.commit.Engine;
 import dev.headway.engine.time.Deadline;
+import dev.headway.engine.write.Effect;
 import dev.headway.errors.RequestIdException;
 import dev.headway.port.Head;
 import dev.headway.port.Marker;
@@ -23,18 +23,18 @@ import java.util.Map;
  * @param codec for the refusal's type
  * @param stored whether there is a request id to store it under
  */
-record Refusals<R>(Codec<R> codec, boolean stored) {
+public record Refusals<R>(Codec<R> codec, boolean stored) {
   /** The refusal of a verb that has none. */
   enum Never {}
 
   static final Refusals<Never> NEVER =
       new Refusals<>(RecordCodec.of("Headway", Never.class), false);
 
-  static <R> Refusals<R> of(Object subject, Class<R> type, WriteOptions options) {
+  public static <R> Refusals<R> of(Object subject, Class<R> type, WriteOptions options) {
     return new Refusals<>(RecordCodec.of(subject, type), options.getRequestId().isPresent());
   }
 
-  Effect effect(Object subject, R reason) {
+  public Effect effect(Object subject, R reason) {
     return new Effect.Refuse(
         stored
             ? CheckedCodec.encodeSmall(
@@ -45,7 +45,7 @@ record Refusals<R>(Codec<R> codec, boolean stored) {
   /**
    * The markers may come from a cached head, so the stored ones say whether the reason is erased.
    */
-  R reason(Engine engine, List<Marker> markers, Deadline deadline) {
+  public R reason(Engine engine, List<Marker> markers, Deadline deadline) {
     Marker marker = markers.get(0);
     Map<RecordKey, Head> heads = engine.heads(markers.stream().map(Marker::key).toList(), deadline);
     try {

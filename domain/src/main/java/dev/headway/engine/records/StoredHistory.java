@@ -3,6 +3,7 @@ package dev.headway.engine.records;
 import dev.headway.engine.paging.Pager;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.time.Deadline;
+import dev.headway.engine.versions.VersionSequence;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;

@@ -3,19 +3,22 @@ package dev.headway.engine.records;
 import dev.headway.checks.Finding;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
-import dev.headway.engine.checks.Scan;
-import dev.headway.engine.commit.Engine;
-import dev.headway.engine.commit.Settlement;
-import dev.headway.engine.commit.Write;
+import dev.headway.engine.Engine;
 import dev.headway.engine.indexes.IndexCopies;
 import dev.headway.engine.indexes.IndexedType;
+import dev.headway.engine.maintenance.Audit;
+import dev.headway.engine.maintenance.Scan;
+import dev.headway.engine.outcome.Result;
+import dev.headway.engine.outcome.Settlement;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.Timing;
+import dev.headway.engine.versions.VersionItems;
+import dev.headway.engine.versions.VersionSequence;
+import dev.headway.engine.write.Write;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
 import dev.headway.port.Head;
-import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.VersionStore;
@@ -68,46 +71,46 @@ public final class StoredRecords<T> implements Records<T> {
 
   @Override
   public Version<T> create(String id, T state, WriteOptions options) {
-    return engine.committer().run(writes.create(id, state, options));
+    return engine.writes().run(writes.create(id, state, options));
   }
 
   @Override
   public Version<T> update(String id, UnaryOperator<T> function, WriteOptions options) {
-    return engine.committer().run(writes.update(id, function, options));
+    return engine.writes().run(writes.update(id, function, options));
   }
 
   @Override
   public Version<T> createOrUpdate(
       String id, Function<Optional<T>, T> function, WriteOptions options) {
-    return engine.committer().run(writes.createOrUpdate(id, function, options));
+    return engine.writes().run(writes.createOrUpdate(id, function, options));
   }
 
   @Override
   public <R> Outcome<T, R> decide(
       String id, Class<R> refusalType, Function<T, Decision<T, R>> function, WriteOptions options) {
-    return engine.committer().run(writes.decide(id, refusalType, function, options));
+    return engine.writes().run(writes.decide(id, refusalType, function, options));
   }
 
   @Override
   public Version<T> revert(String id, long number, WriteOptions options) {
-    return engine.committer().run(writes.revert(id, number, options));
+    return engine.writes().run(writes.revert(id, number, options));
   }
 
   @Override
   public Version<T> delete(String id, WriteOptions options) {
-    return engine.committer().run(writes.delete(id, options));
+    return engine.writes().run(writes.delete(id, options));
   }
 
   @Override
   public Version<T> restore(String id, WriteOptions options) {
-    return engine.committer().run(writes.restore(id, options));
+    return engine.writes().run(writes.restore(id, options));
   }
 
   @Override
   public Version<T> erase(String id, WriteOptions options) {
     RecordKey key = writes.key(id);
     Deadline deadline = Write.deadline(options, engine.timing());
-    engine.committer().checkRead(key);
+    engine.checkRead(key);
     IndexCopies copies = new IndexCopies(indexed, key);
     List<StoredVersion> recent =
         new VersionSequence(engine, key).highest(copies.statesWanted(), deadline);
@@ -115,17 +118,15 @@ public final class StoredRecords<T> implements Records<T> {
     long highest = recent.isEmpty() ? 0 : recent.get(0).number();
     Version<T> tombstone =
         engine
-            .committer()
-            .run(
-                writes.erase(
-                    id, highest, copies::addAll, RecordWrites.remaining(options, deadline)));
+            .writes()
+            .run(writes.erase(id, highest, copies::addAll, Write.remaining(options, deadline)));
     Timing.finish(
         key,
         "",
         () -> {
           // The items say where the copies are, so a repeat needs them until those are gone.
           copies.awaitGone(copy -> copy.number() < tombstone.number(), deadline);
-          new Sweeper(engine, key).afterErase();
+          new VersionItems(engine, key).afterErase();
         });
     return tombstone;
   }
@@ -137,7 +138,7 @@ public final class StoredRecords<T> implements Records<T> {
 
   @Override
   public AsyncRecords<T> async() {
-    return new FutureRecords<>(writes, engine.committer());
+    return new FutureRecords<>(writes, engine.writes());
   }
 
   @Override
@@ -201,12 +202,12 @@ public final class StoredRecords<T> implements Records<T> {
 
   @Override
   public ScanReport verifyIndexes(ScanOptions options) {
-    return indexed.scan(options, false, new RecordKeysCheck(indexed));
+    return new RecordKeysCheck(indexed).scan(indexed, options, false);
   }
 
   @Override
   public ScanReport repairIndexes(ScanOptions options) {
-    return indexed.scan(options, true, new RecordKeysCheck(indexed));
+    return new RecordKeysCheck(indexed).scan(indexed, options, true);
   }
 
   @Override
@@ -240,7 +241,7 @@ public final class StoredRecords<T> implements Records<T> {
     return engine
         .settlement()
         .lookup(writes.key(id), requestId, deadline)
-        .map(marker -> fate(List.of(marker), deadline));
+        .map(result -> fate(List.of(result), deadline));
   }
 
   @Override
@@ -253,9 +254,7 @@ public final class StoredRecords<T> implements Records<T> {
   @Override
   public Fate<Version<T>> settle(String id, String requestId) {
     Deadline deadline = deadline();
-    return fate(
-        engine.settlement().settle(writes.key(id), requestId, deadline).stream().toList(),
-        deadline);
+    return fate(engine.settlement().settle(writes.key(id), requestId, deadline), deadline);
   }
 
   private ScanReport check(ScanOptions options, boolean mend) {
@@ -263,8 +262,8 @@ public final class StoredRecords<T> implements Records<T> {
         .run((key, head, rate) -> Audit.run(indexed, key, head, mend, rate));
   }
 
-  private Fate<Version<T>> fate(List<Marker> markers, Deadline deadline) {
-    return Settlement.fate(markers, () -> type.versionOf(markers.get(0), false, deadline));
+  private Fate<Version<T>> fate(List<Result> results, Deadline deadline) {
+    return Settlement.fate(results, () -> type.versionOf(results.get(0), false, deadline));
   }
 
   private Deadline deadline() {

@@ -12,12 +12,12 @@ public final class Backoff {
   private static final int MAX_TIMEOUT_DOUBLINGS = 4;
   private static final int MAX_PAUSE_DOUBLINGS = 10;
 
-  private final Chance chance;
+  private final Randomness random;
   private int failures;
 
   /** Starts with no failure. */
-  public Backoff(Chance chance) {
-    this.chance = chance;
+  public Backoff(Randomness random) {
+    this.random = random;
   }
 
   /**
@@ -26,7 +26,7 @@ public final class Backoff {
   public long failed() {
     long ceiling =
         Math.min(LONGEST_PAUSE, FIRST_PAUSE << Math.min(failures++, MAX_PAUSE_DOUBLINGS));
-    return (long) (ceiling * chance.between(0.25, 1));
+    return (long) (ceiling * random.between(0.25, 1));
   }
 
   /**
@@ -35,7 +35,7 @@ public final class Backoff {
    */
   public long failed(@Nullable Throwable cause) {
     return cause instanceof RecordLockedException
-        ? (long) (FIRST_PAUSE * chance.between(0.1, 0.6))
+        ? (long) (FIRST_PAUSE * random.between(0.1, 0.6))
         : failed();
   }
 

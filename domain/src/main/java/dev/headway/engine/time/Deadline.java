@@ -30,6 +30,11 @@ public final class Deadline {
     return scheduler.nanoTime() - start;
   }
 
+  /** Returns the nanoseconds that the call had at its start. */
+  public long length() {
+    return timeout.isNegative() ? 0 : timeout.toNanos();
+  }
+
   @Override
   public String toString() {
     return "its deadline of " + timeout.toMillis() + " ms";

@@ -64,7 +64,7 @@ public final class Events {
     for (Event event = next(); event != null; event = next()) {
       try {
         target.on(event);
-      } catch (RuntimeException | Error e) {
+      } catch (Throwable e) {
         LOG.log(
             complained ? System.Logger.Level.DEBUG : System.Logger.Level.WARNING,
             "The listener threw; it still gets events",

@@ -27,14 +27,16 @@ public final class Fanout {
           for (int i = next.getAndIncrement(); i < indexed.size(); i = next.getAndIncrement()) {
             try {
               results.get(i).complete(task.apply(indexed.get(i)));
-            } catch (RuntimeException | Error e) {
+            } catch (Throwable e) {
               next.set(indexed.size());
               results.get(i).completeExceptionally(e);
             }
           }
         };
+    CallContext context = inputs.size() > 1 ? timing.contexts().get() : CallContext.NONE;
     for (int helpers = Math.min(bound, inputs.size()) - 1; helpers > 0; helpers--) {
-      timing.scheduler().execute(worker);
+      // A task may run a codec or an index's function.
+      timing.scheduler().execute(() -> timing.scheduler().runUsersCode(() -> context.run(worker)));
     }
     worker.run();
     List<O> outputs = new ArrayList<>();

@@ -21,12 +21,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scheduler threads and elapsed time
  * @param clock the time that is stored
- * @param chance jitter and ids
+ * @param random jitter and ids
  * @param timeout of a call that sets none
  * @param events where retries and the like are reported
+ * @param contexts captures the current thread's context
  */
 public record Timing(
-    Scheduler scheduler, InstantSource clock, Chance chance, Duration timeout, Events events) {
+    Scheduler scheduler,
+    InstantSource clock,
+    Randomness random,
+    Duration timeout,
+    Events events,
+    Supplier<CallContext> contexts) {
   /** Returns the default deadline of a call that begins now. */
   public Deadline deadline() {
     return new Deadline(scheduler, timeout);
@@ -49,9 +55,9 @@ public record Timing(
     return TimeLimits.isTooFarAhead(stored, now(), TimeLimits.MAX_SKEW);
   }
 
-  /** Repeats a request that is safe to repeat until the store answers it or the deadline passes. */
+  /** Makes a request that is safe to repeat until the store answers it or the deadline passes. */
   public <T> T retry(Object subject, Deadline deadline, Function<Duration, T> request) {
-    Backoff backoff = new Backoff(chance);
+    Backoff backoff = new Backoff(random);
     StoreUnavailableException last = null;
     for (long left = deadline.remaining(); left > 0; left = deadline.remaining()) {
       try {
@@ -68,7 +74,7 @@ public record Timing(
 
   /** Looks again and again until an index has stopped showing what was erased. */
   public void awaitIndex(Object subject, Deadline deadline, BooleanSupplier stillShown) {
-    Backoff backoff = new Backoff(chance);
+    Backoff backoff = new Backoff(random);
     while (stillShown.getAsBoolean()) {
       sleep(subject, Math.min(backoff.failed(), deadline.remaining()));
       if (deadline.remaining() == 0) {
@@ -94,8 +100,8 @@ public record Timing(
   }
 
   /** Returns the end of a message that names the store's last error, if there was one. */
-  public static String because(@Nullable Throwable trouble) {
-    return trouble == null ? "" : " (" + trouble.getMessage() + ")";
+  public static String because(@Nullable Throwable lastError) {
+    return lastError == null ? "" : " (" + lastError.getMessage() + ")";
   }
 
   /**

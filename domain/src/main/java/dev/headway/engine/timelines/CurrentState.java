@@ -2,21 +2,22 @@ package dev.headway.engine.timelines;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.engine.checks.ReadRate;
-import dev.headway.engine.commit.Change;
-import dev.headway.engine.commit.Draft;
-import dev.headway.engine.commit.Effect;
-import dev.headway.engine.commit.Engine;
-import dev.headway.engine.commit.Verdict;
+import dev.headway.engine.Engine;
 import dev.headway.engine.indexes.IndexedType;
+import dev.headway.engine.maintenance.IndexCheck;
+import dev.headway.engine.maintenance.ReadRate;
 import dev.headway.engine.time.Deadline;
+import dev.headway.engine.write.Change;
+import dev.headway.engine.write.Draft;
+import dev.headway.engine.write.Effect;
+import dev.headway.engine.write.Verdict;
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.ReportStore;
 import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
 import dev.headway.port.StoredVersion;
-import dev.headway.port.Timestamps;
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.time.Duration;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * replaced, and whose note holds the report's place. For a while after a deletion the note also
  * says so, since a report that is on its way to the head may be among the deleted ones.
  */
-public final class CurrentState implements IndexedType.Check {
+public final class CurrentState implements IndexCheck {
   private static final String DELETION = "deletion";
 
   /** How far two instances' clocks can differ. */
@@ -83,30 +84,30 @@ public final class CurrentState implements IndexedType.Check {
   }
 
   /** Takes the reports that are about to be deleted off the head. */
-  void leave(ReportRange doomed) {
+  void leave(ReportRange removed) {
     Deadline deadline = engine.timing().deadline();
     StoredReport before =
-        doomed.from().isAfter(Timestamps.MIN)
-            ? ReportRange.all(engine, doomed.key())
-                .within(Timestamps.MIN, doomed.from().minusNanos(1))
+        removed.from().isAfter(Timestamps.MIN)
+            ? ReportRange.all(engine, removed.key())
+                .within(Timestamps.MIN, removed.from().minusNanos(1))
                 .last(deadline)
                 .orElse(null)
             : null;
     replace(
-        doomed.key(),
+        removed.key(),
         before,
         shown ->
             shown != null
                 && shown.life() == StoredVersion.Life.LIVE
-                && doomed.contains(timeOf(shown)),
+                && removed.contains(timeOf(shown)),
         deadline);
   }
 
   /**
    * Returns whether an index's copy is of one of those reports, and no longer what the head shows.
    */
-  boolean isOldCopy(StoredVersion copy, ReportRange doomed) {
-    return doomed.contains(timeOf(copy))
+  boolean isOldCopy(StoredVersion copy, ReportRange removed) {
+    return removed.contains(timeOf(copy))
         && !engine.head(copy.key(), engine.timing().deadline()).shows(copy.commitId());
   }
 

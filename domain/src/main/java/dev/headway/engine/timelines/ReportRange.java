@@ -1,16 +1,16 @@
 package dev.headway.engine.timelines;
 
-import dev.headway.engine.commit.Engine;
+import dev.headway.engine.Engine;
 import dev.headway.engine.paging.Pager;
+import dev.headway.engine.sizes.Sizes;
 import dev.headway.engine.time.Batches;
 import dev.headway.engine.time.Deadline;
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.paging.Listing;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
 import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
-import dev.headway.port.Timestamps;
-import dev.headway.port.VersionStore;
 import dev.headway.state.Attributes;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -61,9 +61,9 @@ record ReportRange(Engine engine, RecordKey key, Instant from, Instant to) {
       Batches.write(
           engine.timing(),
           key,
-          slice.items(),
-          VersionStore.WRITE_BATCH,
-          engine.store()::deleteReports);
+          slice.items().stream().map(StoredReport::id).toList(),
+          Sizes.WRITE_BATCH,
+          engine.store()::delete);
       any |= !slice.items().isEmpty();
       after = slice.resume();
     } while (after != null);

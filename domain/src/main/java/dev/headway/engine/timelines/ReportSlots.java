@@ -1,12 +1,12 @@
 package dev.headway.engine.timelines;
 
-import dev.headway.engine.commit.Engine;
+import dev.headway.engine.Engine;
 import dev.headway.engine.time.Deadline;
 import dev.headway.errors.DamagedDataException;
+import dev.headway.internal.encoding.Digest;
 import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
 import dev.headway.state.Attributes;
-import dev.headway.state.Digest;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;

@@ -59,7 +59,7 @@ final class StoredReports<T> extends Pager<Report<T>> implements Reports<T> {
   protected Slice<Report<T>, Attributes> read(
       @Nullable Attributes position, int limit, Deadline deadline) {
     Attributes after = position == null ? null : position.get("after", Attributes.class);
-    Twins twins = new Twins(position);
+    DuplicateFilter duplicates = new DuplicateFilter(position);
     List<Report<T>> found = new ArrayList<>();
     // One more than is needed tells whether this is the last page.
     for (int size = limit + 1; ; size = MAX_PAGE_SIZE) {
@@ -67,16 +67,17 @@ final class StoredReports<T> extends Pager<Report<T>> implements Reports<T> {
       StoredReport previous = null;
       for (StoredReport report : slice.items()) {
         if (previous != null && found.size() == limit) {
-          return new Slice<>(found, twins.position(range.engine().store().positionOf(previous)));
+          return new Slice<>(
+              found, duplicates.position(range.engine().store().positionOf(previous)));
         }
-        if (range.isKept(report) && twins.isFirst(report)) {
+        if (range.isKept(report) && duplicates.isFirst(report)) {
           found.add(decode.apply(report));
         }
         previous = report;
       }
       after = slice.resume();
       if (after == null || !found.isEmpty()) {
-        return new Slice<>(found, after == null ? null : twins.position(after));
+        return new Slice<>(found, after == null ? null : duplicates.position(after));
       }
     }
   }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
+import dev.headway.engine.Engine;
 import dev.headway.engine.codec.CheckedCodec;
-import dev.headway.engine.commit.Engine;
 import dev.headway.engine.indexes.IndexCopies;
 import dev.headway.engine.indexes.IndexedType;
 import dev.headway.engine.time.Deadline;
@@ -18,10 +18,10 @@ import dev.headway.errors.StoreRejectedException;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
-import dev.headway.port.Timestamps;
 import dev.headway.port.VersionStore;
 import dev.headway.state.Codec;
 import dev.headway.timelines.Loaded;
@@ -106,7 +106,7 @@ public final class StoredTimeline<T> implements Timeline<T> {
 
   @Override
   public List<Loaded<T>> recordAll(List<Report<T>> reports) {
-    engine.committer().checkOpen(indexed.type());
+    engine.writes().checkOpen(indexed.type());
     // Those of one instant go one after another, so that they keep the list's order.
     List<Report<T>> given = List.copyOf(reports);
     Map<List<@Nullable Object>, List<Integer>> byInstant = new LinkedHashMap<>();
@@ -179,18 +179,18 @@ public final class StoredTimeline<T> implements Timeline<T> {
 
   @Override
   public void erase(String id) {
-    engine.committer().checkRead(key(id));
+    engine.checkRead(key(id));
     delete(range(id));
   }
 
   @Override
   public ScanReport verifyIndexes(ScanOptions scan) {
-    return indexed.scan(scan, false, current);
+    return current.scan(indexed, scan, false);
   }
 
   @Override
   public ScanReport repairIndexes(ScanOptions scan) {
-    return indexed.scan(scan, true, current);
+    return current.scan(indexed, scan, true);
   }
 
   @Override
@@ -199,7 +199,7 @@ public final class StoredTimeline<T> implements Timeline<T> {
   }
 
   private void prepare(RecordKey key, Deadline deadline) {
-    engine.committer().checkRead(key);
+    engine.checkRead(key);
     indexed.required().load(engine, key, deadline);
   }
 
@@ -215,13 +215,13 @@ public final class StoredTimeline<T> implements Timeline<T> {
     }
   }
 
-  private void delete(ReportRange doomed) {
-    RecordKey key = doomed.key();
+  private void delete(ReportRange removed) {
+    RecordKey key = removed.key();
     Deadline deadline = engine.timing().deadline();
     IndexCopies copies = new IndexCopies(indexed, key);
     List<StoredReport> recent =
         copies.statesWanted() > 1
-            ? doomed.items(true, null, copies.statesWanted(), deadline).items()
+            ? removed.items(true, null, copies.statesWanted(), deadline).items()
             : List.of();
     recent.forEach(report -> copies.addState(report.state(), report.place().time()));
     Timing.repeatable(
@@ -230,10 +230,10 @@ public final class StoredTimeline<T> implements Timeline<T> {
         () -> {
           if (!recent.isEmpty()) {
             // The reports say where the copies are, so a repeat needs them until those are gone.
-            current.leave(doomed);
-            copies.awaitGone(copy -> current.isOldCopy(copy, doomed), deadline);
+            current.leave(removed);
+            copies.awaitGone(copy -> current.isOldCopy(copy, removed), deadline);
           }
-          boolean any = doomed.deleteAll();
+          boolean any = removed.deleteAll();
           Timing.finish(key, "", () -> current.afterDelete(key, any));
           return true;
         });

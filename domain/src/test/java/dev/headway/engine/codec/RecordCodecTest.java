@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.errors.InvalidInputException;
+import dev.headway.internal.encoding.SizeBudget;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
-import dev.headway.state.SizeBudget;
 import dev.headway.state.Value;
 import java.math.BigDecimal;
 import java.time.DayOfWeek;

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.contract.PortCall.HeadsCall;
+import dev.headway.contract.PortCall.MissingCall;
+import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.contract.Wallet;
 import dev.headway.conversations.Inbox;
 import dev.headway.engine.WalletRig;
@@ -14,6 +16,7 @@ import dev.headway.events.Event;
 import dev.headway.port.CommitResult;
 import dev.headway.port.HistoryMode;
 import dev.headway.records.Decision;
+import dev.headway.records.Records;
 import dev.headway.records.Ref;
 import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
@@ -213,10 +216,25 @@ class BatchingTest extends WalletRig {
     assertThat(requests()).containsExactly("commit@0", "write@6");
 
     settle();
-    wallets.update("w2", deposit(1));
-    wallets.update("w2", deposit(1));
+    IntStream.range(0, 3).forEach(i -> wallets.update("w2", deposit(1)));
     sleep(30);
-    assertThat(requests()).containsExactly("commit@0", "commit@6", "write@8", "write@14");
+    assertThat(requests())
+        .containsExactly("commit@0", "commit@6", "commit@12", "write 2@14", "write@20");
+  }
+
+  @Test
+  void theItemsOfRecordsThatAreSeldomWrittenShareTheirRequests() {
+    rival.create("w2", Wallet.of(0));
+    rival.create("w3", Wallet.of(0));
+    Records<Wallet> carrying = builder(memory).build().records("WALLET", Wallet.class);
+    Stream.of("w2", "w3").forEach(id -> carrying.update(id, deposit(1)));
+    settle();
+
+    Stream.of("w2", "w3").forEach(id -> wallets.update(id, deposit(1)));
+    sleep(500);
+
+    assertThat(requests(WriteCall.class, MissingCall.class))
+        .containsExactly("write 2@45", "missing 2@170");
   }
 
   @Test
@@ -261,6 +279,6 @@ class BatchingTest extends WalletRig {
 
   /** An item has 256 bytes, its id, 3 for its note, and here 19 around the owner. */
   private static Wallet withItemOf(int bytes) {
-    return new Wallet("x".repeat(bytes - 280), 0);
+    return new Wallet("x".repeat(bytes - 277), 0);
   }
 }

@@ -9,7 +9,6 @@ import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.contract.PortCall.ListCall;
-import dev.headway.contract.PortCall.ListShardCall;
 import dev.headway.contract.PortCall.MessagesCall;
 import dev.headway.contract.PortCall.ResetActivityCall;
 import dev.headway.contract.PortCall.TouchCall;
@@ -29,7 +28,7 @@ import dev.headway.errors.NotFoundException;
 import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.errors.RequestIdException;
 import dev.headway.port.Commit;
-import dev.headway.port.IndexHit;
+import dev.headway.port.ListedConversation;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
@@ -254,14 +253,15 @@ class ConversationTest extends Rig {
     inbox.archive("old");
     inbox.start("gone", "");
     inbox.delete("gone");
-    List<IndexHit> hits =
+    List<ListedConversation> hits =
         Stream.of("c1", "his", "old", "gone")
             .map(RecordKey::conversation)
             .map(
-                key -> new IndexHit(key, key.id(), Attributes.EMPTY, store.head(key, ANY).newest()))
+                key ->
+                    new ListedConversation(
+                        key, key.id(), Attributes.EMPTY, new Summary(store.head(key, ANY).state())))
             .toList();
     always(ListCall.class, call -> new Slice<>(hits, null));
-    always(ListShardCall.class, call -> new Slice<>(hits, null));
 
     assertThat(inbox.recent().stream()).map(Conversation::id).containsExactly("c1");
     assertThat(admin.all().stream()).map(Conversation::id).containsExactly("c1", "his", "old");

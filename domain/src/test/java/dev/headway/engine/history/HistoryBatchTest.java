@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.contract.PortCall.MissingCall;
 import dev.headway.contract.PortCall.WriteCall;
-import dev.headway.engine.backlog.Shipment;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.events.Event;
@@ -20,16 +19,16 @@ import org.junit.jupiter.api.Test;
 class HistoryBatchTest extends HistoryRig {
   @Test
   void fullBatchesLeaveAtOnceAndAPartialOneWhenAWorkerIsBack() {
-    Shipment shipment = ship(versions(1, 60));
-    assertThat(shipment.isStored()).isFalse();
+    HistoryJob job = write(versions(1, 60));
+    assertThat(job.isDone()).isFalse();
     sleep(21);
 
     assertThat(requests()).containsExactly("write 25@0", "write 25@0", "write 10@10");
-    assertThat(shipment.isStored()).isTrue();
+    assertThat(job.isDone()).isTrue();
     assertThat(heard(Event.HistoryWritten.class))
         .containsExactly(new Event.HistoryWritten(60, Duration.ofMillis(20)));
     settle();
-    ship(versions(61, 110));
+    write(versions(61, 110));
     sleep(50);
     assertThat(requests()).containsExactly("write 25@0", "write 25@0");
     assertThat(heard(Event.HistoryWritten.class))
@@ -38,39 +37,39 @@ class HistoryBatchTest extends HistoryRig {
 
   @Test
   void someoneWhoWaitsSendsAPartialBatchTooButNoMoreThanSixteenAtOnce() {
-    ship(versions(1, 30));
+    write(versions(1, 30));
     flush();
     assertThat(requests()).containsExactly("write 25@0", "write 5@0");
 
     settle();
-    ship(versions(31, 480));
+    write(versions(31, 480));
     flush();
     assertThat(requests()).hasSize(18).filteredOn("write 25@0"::equals).hasSize(16);
   }
 
   @Test
   void halfAMegabyteFillsABatch() {
-    ship(versions(1, 4, 256 * 1024));
+    write(versions(1, 4, 256 * 1024));
     sleep(1);
-    ship(versions(5, 6));
+    write(versions(5, 6));
     sleep(50);
 
     assertThat(requests()).containsExactly("write 2@0", "write 2@0", "write 2@10");
   }
 
   @Test
-  void shipmentsThatYieldToACommitShareABatch() {
-    backlog.ship(versions(1, 1), false, 0, 3 * MS);
+  void jobsThatYieldToACommitShareABatch() {
+    history.write(versions(1, 1), 0, 3 * MS);
     sleep(1);
-    backlog.ship(versions(2, 2), false, 0, 3 * MS);
+    history.write(versions(2, 2), 0, 3 * MS);
     sleep(29);
-    backlog.ship(versions(3, 3), false, 0, 2 * MS);
+    history.write(versions(3, 3), 0, 2 * MS);
     sleep(20);
-    backlog.ship(versions(4, 4), false, 0, MS / 10);
-    backlog.ship(versions(5, 5), false, 0, MS / 10);
+    history.write(versions(4, 4), 0, MS / 10);
+    history.write(versions(5, 5), 0, MS / 10);
     sleep(20);
-    backlog.ship(versions(6, 6), false, 0, MS / 10 - 1);
-    backlog.ship(versions(7, 7), false, 0, MS / 10 - 1);
+    history.write(versions(6, 6), 0, MS / 10 - 1);
+    history.write(versions(7, 7), 0, MS / 10 - 1);
     sleep(30);
 
     assertThat(requests())
@@ -78,28 +77,28 @@ class HistoryBatchTest extends HistoryRig {
   }
 
   @Test
-  void anEntryThatIsShippedTwiceIsInARequestOnce() {
-    List<Shipment> both =
-        Stream.generate(() -> backlog.ship(versions(1, 2), false, 0, MS)).limit(2).toList();
+  void anEntryThatIsQueuedTwiceIsInARequestOnce() {
+    List<HistoryJob> both =
+        Stream.generate(() -> history.write(versions(1, 2), 0, MS)).limit(2).toList();
     flush();
 
     assertThat(requests()).containsExactly("write 2@0");
-    assertThat(both).allMatch(Shipment::isStored);
+    assertThat(both).allMatch(HistoryJob::isDone);
   }
 
   @Test
   void aFailingStoreIsAskedEverMoreSlowly() {
     setHead(versions(1, 2), 1);
     IntStream.range(0, 3).forEach(i -> once(WriteCall.class, throwing(down)));
-    ship(versions(1, 2));
-    assertThat(backlog.trouble()).isNull();
+    write(versions(1, 2));
+    assertThat(history.lastError()).isNull();
     sleep(30);
-    assertThat(backlog.trouble()).isSameAs(down);
+    assertThat(history.lastError()).isSameAs(down);
     flush();
 
     assertThat(requests()).startsWith("write 2@0", "heads@15", "write 2@25");
     assertThat(heard(Event.Retried.class)).hasSize(3).containsOnly(new Event.Retried("no network"));
-    assertThat(backlog.trouble()).isNull();
+    assertThat(history.lastError()).isNull();
     assertThat(items()).containsExactly(1L, 2L);
   }
 
@@ -108,14 +107,14 @@ class HistoryBatchTest extends HistoryRig {
     once(WriteCall.class, call -> call.args().entries());
     once(WriteCall.class, call -> call.args().entries());
     once(WriteCall.class, call -> call.args().entries().subList(1, 3));
-    ship(versions(1, 3));
+    write(versions(1, 3));
     sleep(100);
 
     assertThat(requests()).containsExactly("write 3@0", "write 3@15", "write 3@35", "write 2@50");
   }
 
   @Test
-  void anInvalidEntryIsFoundByTravellingAloneAndFailsOnlyItsShipment() {
+  void anInvalidEntryIsFoundByBeingSentAloneAndFailsOnlyItsJob() {
     setHead(versions(1, 5), 1);
     always(
         WriteCall.class,
@@ -125,17 +124,17 @@ class HistoryBatchTest extends HistoryRig {
           }
           return call.proceed();
         });
-    List<Shipment> shipments =
+    List<HistoryJob> jobs =
         LongStream.rangeClosed(1, 3)
-            .mapToObj(number -> backlog.ship(versions(number, number), false, 0, MS))
+            .mapToObj(number -> history.write(versions(number, number), 0, MS))
             .toList();
     sleep(15);
-    ship(versions(4, 5));
+    write(versions(4, 5));
     sleep(100);
 
     assertThat(requests())
         .containsExactly("write 3@1", "write@11", "write@21", "write@31", "write 2@41");
-    assertThat(shipments).map(Shipment::isStored).containsExactly(true, false, true);
+    assertThat(jobs).map(HistoryJob::isDone).containsExactly(true, false, true);
     assertThatThrownBy(this::flush)
         .isInstanceOf(StoreRejectedException.class)
         .hasMessageContaining("too large");
@@ -144,7 +143,7 @@ class HistoryBatchTest extends HistoryRig {
   @Test
   void aFaultInTheAdapterFailsItsWholeBatchWithATypedError() {
     always(WriteCall.class, throwing(new IllegalStateException("a bug")));
-    ship(versions(1, 2));
+    write(versions(1, 2));
 
     assertThatThrownBy(this::flush)
         .isInstanceOf(StoreRejectedException.class)
@@ -159,9 +158,9 @@ class HistoryBatchTest extends HistoryRig {
     once(MissingCall.class, throwing(down));
     once(MissingCall.class, call -> call.args().entries());
     once(MissingCall.class, throwing(down));
-    backlog.ship(versions(149, 150), true, 0, 0);
+    history.checkAndWrite(versions(149, 150), 0, 0);
     sleep(20);
-    backlog.ship(versions(146, 148), true, 0, 0);
+    history.checkAndWrite(versions(146, 148), 0, 0);
     sleep(100);
 
     assertThat(requests(MissingCall.class, WriteCall.class))

@@ -3,10 +3,9 @@ package dev.headway.engine.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.engine.Rig;
-import dev.headway.engine.backlog.Backlog;
-import dev.headway.engine.backlog.Shipment;
-import dev.headway.engine.time.Chance;
+import dev.headway.engine.time.CallContext;
 import dev.headway.engine.time.Events;
+import dev.headway.engine.time.Randomness;
 import dev.headway.engine.time.Timing;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
@@ -18,19 +17,20 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** A backlog without the commit loop in front of it. */
+/** A history without the commit loop in front of it. */
 abstract class HistoryRig extends Rig {
   final Timing timing =
       new Timing(
           scheduler,
           () -> now,
-          new Chance(random),
+          new Randomness(random),
           Duration.ofSeconds(10),
-          new Events(events::add, scheduler));
-  final Backlog backlog = new Backlog(storage.versions(), timing);
+          new Events(events::add, scheduler),
+          () -> CallContext.NONE);
+  final HistoryWriter history = new HistoryWriter(storage.versions(), timing);
 
-  Shipment ship(List<Entry> entries) {
-    return backlog.ship(entries, false, scheduler.nanoTime(), 0);
+  HistoryJob write(List<Entry> entries) {
+    return history.write(entries, scheduler.nanoTime(), 0);
   }
 
   /** Gives "w1" a head that carries these versions and has that floor. */
@@ -49,7 +49,7 @@ abstract class HistoryRig extends Rig {
   }
 
   void flush() {
-    backlog.flush(timing.deadline());
+    history.flush(timing.deadline());
   }
 
   static List<Entry> versions(long from, long to) {

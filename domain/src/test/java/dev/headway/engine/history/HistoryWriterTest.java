@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.contract.PortCall.DeleteCall;
 import dev.headway.contract.PortCall.WriteCall;
-import dev.headway.engine.backlog.Shipment;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.port.Marker;
 import dev.headway.state.Attributes;
@@ -13,12 +12,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** What becomes of background items beside an erase, retention and a full backlog. */
+/** What becomes of background items beside an erase, retention and a full history. */
 class HistoryWriterTest extends HistoryRig {
   @Test
-  void nothingToShipIsStoredAlready() {
-    assertThat(ship(List.of()).isStored()).isTrue();
-    backlog.prune(KEY, 5, 5);
+  void nothingToWriteIsStoredAlready() {
+    assertThat(write(List.of()).isDone()).isTrue();
+    history.prune(KEY, 5, 5);
     flush();
 
     assertThat(scheduler.pending()).isZero();
@@ -29,12 +28,12 @@ class HistoryWriterTest extends HistoryRig {
   @Test
   void onlyAWriteThatOutlastsTheGraceLooksAtTheFloor() {
     settle();
-    backlog.ship(versions(1, 2), false, scheduler.nanoTime() - 490 * MS, MS);
+    history.write(versions(1, 2), scheduler.nanoTime() - 490 * MS, MS);
     flush();
     assertThat(requests()).containsExactly("write 2@0");
 
     settle();
-    backlog.ship(versions(3, 3), false, scheduler.nanoTime() - 490 * MS - 1, 0);
+    history.write(versions(3, 3), scheduler.nanoTime() - 490 * MS - 1, 0);
     flush();
     assertThat(requests()).containsExactly("write@0", "heads@10");
     assertThat(items()).containsExactly(1L, 2L, 3L);
@@ -55,11 +54,10 @@ class HistoryWriterTest extends HistoryRig {
             "c",
             Attributes.builder(1).put("why", "secret").build());
     settle();
-    once(DeleteCall.class, call -> call.args().entries());
+    once(DeleteCall.class, call -> call.args().ids());
 
-    backlog.ship(
+    history.write(
         Stream.concat(versions(2, 4).stream(), Stream.of(refusal)).toList(),
-        false,
         scheduler.nanoTime() - 495 * MS,
         0);
     flush();
@@ -75,7 +73,7 @@ class HistoryWriterTest extends HistoryRig {
     rivalWrites(1);
     settle();
 
-    backlog.ship(versions(1, 2), false, 0, 0);
+    history.write(versions(1, 2), 0, 0);
     flush();
 
     assertThat(requests(WriteCall.class)).isEmpty();
@@ -89,7 +87,7 @@ class HistoryWriterTest extends HistoryRig {
     settle();
     once(WriteCall.class, throwing(down));
 
-    ship(versions(2, 2));
+    write(versions(2, 2));
     flush();
 
     assertThat(requests()).startsWith("write@0", "heads@15");
@@ -100,7 +98,7 @@ class HistoryWriterTest extends HistoryRig {
   void pruningDeletesOnlyWhatIsStillBelowTheFloor() {
     rivalWrites(3);
 
-    backlog.prune(KEY, 1, 3);
+    history.prune(KEY, 1, 3);
     flush();
 
     assertThat(items()).containsExactly(1L, 2L, 3L);
@@ -112,7 +110,7 @@ class HistoryWriterTest extends HistoryRig {
 
     setHead(List.of(), 2004);
 
-    backlog.prune(KEY, 1, 2004);
+    history.prune(KEY, 1, 2004);
     sleep(1000);
 
     assertThat(requests(DeleteCall.class)).startsWith("delete 25@510").hasSize(80);
@@ -122,8 +120,8 @@ class HistoryWriterTest extends HistoryRig {
   @Test
   void aFlushWritesBeforeItPrunesAndNothingIsPrunedTwice() {
     setHead(List.of(), 2);
-    backlog.prune(KEY, 1, 2);
-    ship(versions(1, 2));
+    history.prune(KEY, 1, 2);
+    write(versions(1, 2));
     flush();
     sleep(1000);
     flush();
@@ -133,20 +131,20 @@ class HistoryWriterTest extends HistoryRig {
   }
 
   @Test
-  void aFullBacklogNamesTheOldestShipmentThatIsMoving() {
+  void aFullBacklogNamesTheOldestJobThatIsUnderWay() {
     once(WriteCall.class, throwing(new StoreRejectedException("denied", null)));
-    Shipment resting = ship(versions(1, 1));
+    HistoryJob resting = write(versions(1, 1));
     sleep(20);
-    Shipment moving = ship(versions(2, 42, 400_000));
-    assertThat(backlog.inTheWay()).isEmpty();
-    ship(versions(43, 43, 400_000));
-    assertThat(backlog.inTheWay()).containsExactly(moving);
+    HistoryJob moving = write(versions(2, 42, 400_000));
+    assertThat(history.mustFinishFirst()).isEmpty();
+    write(versions(43, 43, 400_000));
+    assertThat(history.mustFinishFirst()).containsExactly(moving);
 
     sleep(100);
-    assertThat(backlog.inTheWay()).isEmpty();
+    assertThat(history.mustFinishFirst()).isEmpty();
     always(WriteCall.class, throwing(new StoreRejectedException("denied", null)));
-    ship(versions(44, 85, 400_000));
+    write(versions(44, 85, 400_000));
     sleep(100);
-    assertThat(backlog.inTheWay()).containsExactly(resting);
+    assertThat(history.mustFinishFirst()).containsExactly(resting);
   }
 }

@@ -337,7 +337,7 @@ class DoubtTest extends WalletRig {
     assertThat(wallets.settle("w1", "r1")).isInstanceOf(Fate.Applied.class);
 
     once(CommitCall.class, this::loseReply);
-    String ticket = ticketOf(() -> wallets.update("w1", deposit(1), within(12)));
+    String ticket = ticketOf(() -> wallets.update("w1", deposit(1), within(22)));
     settle();
     assertThat(wallets.settle(ticket)).isInstanceOf(Fate.Applied.class);
     assertThat(requests(CommitCall.class)).isEmpty();

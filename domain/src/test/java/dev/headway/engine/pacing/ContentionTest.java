@@ -23,6 +23,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The cached head, and turns among processes. */
 class ContentionTest extends WalletRig {
@@ -103,6 +105,65 @@ class ContentionTest extends WalletRig {
   }
 
   @Test
+  void aWaitForATurnEndsWithoutAClaimOnceTheRivalHasStopped() {
+    learnOfManyRivals();
+    before(
+        CommitCall.class,
+        () -> {
+          store.claim(KEY, ANY);
+          rivalWrites(1);
+        });
+
+    wallets.update("w1", deposit(1));
+
+    assertThat(requests(CommitCall.class, HeadsCall.class, ClaimCall.class))
+        .containsExactly("commit@0", "heads@50", "commit@60");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,claim@580", "4,claim@580", "6,claim@60"})
+  void aWaitForATurnEndsEarlyIfFarMoreIsQueuedThanTheRivalWrites(int queued, String claim) {
+    learnOfManyRivals();
+    before(CommitCall.class, () -> store.claim(KEY, ANY));
+    var busy =
+        meanwhile(
+            () ->
+                IntStream.range(0, 130)
+                    .forEach(
+                        i -> {
+                          sleep(5);
+                          rivalWrites(1);
+                        }));
+
+    burst(queued, i -> wallets.async().update("w1", deposit(1)));
+
+    assertThat(requests(ClaimCall.class)).startsWith(claim);
+    join(busy);
+  }
+
+  @Test
+  void aRivalWhoseFunctionIsSlowKeepsTheTurnThatItHasClaimed() {
+    learnOfManyRivals();
+    before(CommitCall.class, () -> store.claim(KEY, ANY));
+
+    burst(9, i -> wallets.async().update("w1", deposit(1)));
+
+    assertThat(requests(CommitCall.class, HeadsCall.class, ClaimCall.class))
+        .startsWith("commit@0", "heads@50", "heads@67", "heads@117")
+        .endsWith("heads@536", "claim@580", "commit@590");
+  }
+
+  /** Makes the instance count eight claims during a wait. */
+  private void learnOfManyRivals() {
+    wallets.update("w1", deposit(1));
+    before(CommitCall.class, () -> store.claim(KEY, ANY));
+    before(ClaimCall.class, () -> IntStream.range(0, 8).forEach(i -> store.claim(KEY, ANY)));
+    wallets.update("w1", deposit(1));
+    wallets.update("w1", deposit(1));
+    startListing();
+  }
+
+  @Test
   void aWriterThatIdledHasUsedNoTurn() {
     IntStream.range(0, 5).forEach(i -> wallets.update("w1", deposit(1)));
     settle();
@@ -110,7 +171,7 @@ class ContentionTest extends WalletRig {
     before(CommitCall.class, () -> store.claim(KEY, ANY));
     wallets.update("w1", deposit(1));
 
-    assertThat(requests(ClaimCall.class)).containsExactly("claim@40");
+    assertThat(requests(ClaimCall.class)).containsExactly("claim@50");
   }
 
   @Test
@@ -195,13 +256,12 @@ class ContentionTest extends WalletRig {
                   return wallet;
                 });
     var transfer =
-        headway
-            .transactions()
-            .start(
-                List.of(wallets.ref("w1"), wallets.ref("w2")),
-                String.class,
-                transaction -> {},
-                WriteOptions.defaults());
+        CompletableFuture.supplyAsync(
+            () ->
+                headway
+                    .transactions()
+                    .run(List.of(wallets.ref("w1"), wallets.ref("w2")), transaction -> {}),
+            scheduler::execute);
     sleep(1);
 
     wallets.create("w2", Wallet.of(0));

@@ -6,11 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.checks.ScanOptions;
 import dev.headway.codec.Codecs;
-import dev.headway.contract.InterceptedStorage;
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.contract.PortCall.HeadsCall;
 import dev.headway.contract.PortCall.WriteCall;
-import dev.headway.contract.PortHandler;
 import dev.headway.contract.Wallet;
 import dev.headway.conversations.Inbox;
 import dev.headway.engine.WalletRig;
@@ -21,7 +19,6 @@ import dev.headway.errors.UnreadableStateException;
 import dev.headway.events.Event;
 import dev.headway.port.CommitResult;
 import dev.headway.port.HistoryMode;
-import dev.headway.port.Storage;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Codec;
 import dev.headway.timelines.Timeline;
@@ -29,7 +26,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -80,7 +76,7 @@ class AdmissionTest extends WalletRig {
               .toList();
       assertThatThrownBy(() -> wallets.update("w1", deposit(1)))
           .isInstanceOf(OverloadedException.class)
-          .hasMessageContaining("the limit is 2, and 1 for one record");
+          .hasMessageContaining("the limit is 2, 1 for one record");
       waiting.forEach(this::join);
       wallets.update("w1", deposit(1));
     }
@@ -160,40 +156,19 @@ class AdmissionTest extends WalletRig {
   }
 
   @Test
-  void aLocalStoresCommitRunsOnItsCallersThreadAndNobodyElsesDoes() {
-    Storage local =
-        new InterceptedStorage(storage, PortHandler.PROCEED) {
-          @Override
-          public boolean isLocal() {
-            return true;
-          }
-        };
+  void aFunctionsInterruptAbortsNeitherItsCallerNorTheCommit() {
     List<Thread> threads = new ArrayList<>();
-    UnaryOperator<Wallet> noting =
-        wallet -> {
-          threads.add(Thread.currentThread());
-          return wallet;
-        };
-    reopen(unused -> builder(local).listener(events::add));
-    var second = meanwhile(() -> wallets.update("w1", noting));
-
-    wallets.update("w1", noting);
-    join(second);
-
-    assertThat(threads).hasSize(2).startsWith(Thread.currentThread()).doesNotHaveDuplicates();
-    assertThat(commitSizes()).containsExactly(1, 1);
-  }
-
-  @Test
-  void anInterruptOfACallersOwnThreadIsKept() {
-    rival.update(
+    wallets.update(
         "w1",
         wallet -> {
+          threads.add(Thread.currentThread());
           Thread.currentThread().interrupt();
-          return wallet;
+          return Wallet.of(5);
         });
 
-    assertThat(Thread.interrupted()).isTrue();
+    assertThat(threads).hasSize(1).doesNotContain(Thread.currentThread());
+    assertThat(Thread.interrupted()).isFalse();
+    assertThat(wallets.get("w1").orElseThrow().state()).isEqualTo(Wallet.of(5));
   }
 
   @Test
@@ -223,6 +198,24 @@ class AdmissionTest extends WalletRig {
         .hasCause(down);
     heal();
     assertThat(wallets.update("w1", deposit(1)).number()).isEqualTo(2);
+  }
+
+  @Test
+  void aSlowFunctionDoesNotStretchThePauseAfterItsCommit() {
+    reopen(builder -> builder);
+    var slow =
+        wallets
+            .async()
+            .update(
+                "w1",
+                wallet -> {
+                  sleep(2000);
+                  return wallet;
+                });
+    sleep(100);
+
+    assertThat(wallets.update("w1", deposit(1), within(2700)).number())
+        .isEqualTo(join(slow).number() + 1);
   }
 
   @Test

@@ -79,7 +79,7 @@ class EraseTest extends Rig {
 
     assertThat(join(refusal.get(0))).isEqualTo(new Outcome.Refused<>("secret", false));
     assertThat(commitSizes()).containsExactly(3);
-    assertThat(head().riding()).map(Marker::requestId).containsExactly("riding", "beside");
+    assertThat(head().carriedMarkers()).map(Marker::requestId).containsExactly("riding", "beside");
     assertThat(head().toString()).doesNotContain("secret");
   }
 

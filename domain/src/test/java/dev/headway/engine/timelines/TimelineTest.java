@@ -7,7 +7,7 @@ import dev.headway.Headway;
 import dev.headway.checks.ScanOptions;
 import dev.headway.codec.Codecs;
 import dev.headway.contract.PortCall.CommitCall;
-import dev.headway.contract.PortCall.DeleteReportsCall;
+import dev.headway.contract.PortCall.DeleteCall;
 import dev.headway.contract.PortCall.PutCall;
 import dev.headway.contract.PortCall.ReportsCall;
 import dev.headway.engine.Rig;
@@ -137,7 +137,7 @@ class TimelineTest extends Rig {
   void anEraseDeletesPageAfterPageAndWhatABatchLeavesOver() {
     Timeline<String> unlisted = other.timeline("DEVICE", String.class);
     IntStream.range(0, 1030).forEach(i -> unlisted.record("d1", NOON.minusSeconds(i), "up"));
-    once(DeleteReportsCall.class, call -> call.args().reports().subList(0, 25));
+    once(DeleteCall.class, call -> call.args().ids().subList(0, 25));
 
     devices.erase("d1");
 

@@ -5,29 +5,27 @@ import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Entry;
 import dev.headway.port.Head;
-import dev.headway.port.HistoryMode;
 import dev.headway.port.IndexEntry;
 import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
+import dev.headway.port.ItemId;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
 import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
 import dev.headway.port.StoredVersion;
-import dev.headway.port.Timestamps;
 import dev.headway.port.VersionStore;
 import dev.headway.state.Attributes;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,12 +35,7 @@ final class TreeVersions implements VersionStore {
 
   final Map<RecordKey, Head> heads = new HashMap<>();
   private final Map<RecordKey, Items<Entry>> entries = new HashMap<>();
-  private final Map<RecordKey, Items<StoredReport>> reports = new HashMap<>();
-
-  @Override
-  public HistoryMode historyMode() {
-    return HistoryMode.AFTER_UPDATE;
-  }
+  private final Map<RecordKey, NavigableMap<Place, StoredReport>> reports = new HashMap<>();
 
   @Override
   public synchronized List<Head> heads(List<RecordKey> keys, Duration timeout) {
@@ -64,24 +57,12 @@ final class TreeVersions implements VersionStore {
   }
 
   @Override
-  public synchronized Head claim(RecordKey key, Duration timeout) {
-    heads.computeIfPresent(key, (same, head) -> head.claimed());
-    return head(key, timeout);
-  }
-
-  @Override
   public synchronized Slice<StoredVersion, Long> versions(
       RecordKey key, long first, long last, int limit, Duration timeout) {
     Slice<Entry, Attributes> slice = entries(key).slice(name(first), name(last), null, limit);
     return slice.map(
         StoredVersion.class::cast,
         after -> slice.items().get(limit - 1).version() + (first > last ? -1 : 1));
-  }
-
-  @Override
-  public synchronized Optional<StoredVersion> version(
-      RecordKey key, long number, Duration timeout) {
-    return versions(key, number, number, 1, timeout).items().stream().findFirst();
   }
 
   @Override
@@ -102,40 +83,38 @@ final class TreeVersions implements VersionStore {
   }
 
   @Override
-  public synchronized List<Entry> missing(List<Entry> wanted, Duration timeout) {
-    return wanted.stream()
-        .filter(
-            entry -> {
-              Entry stored = entries(entry.key()).byKey.get(name(entry.name()));
-              return stored == null || entry.isNotOwnedBy(stored.commitId());
-            })
-        .toList();
-  }
-
-  @Override
   public synchronized List<Entry> write(List<Entry> batch, Duration timeout) {
     batch.forEach(entry -> entries(entry.key()).byKey.put(name(entry.name()), entry));
     return List.of();
   }
 
   @Override
-  public synchronized List<Entry> delete(List<Entry> batch, Duration timeout) {
-    batch.forEach(entry -> entries(entry.key()).byKey.remove(name(entry.name())));
+  public synchronized List<ItemId> delete(List<ItemId> ids, Duration timeout) {
+    for (ItemId id : ids) {
+      if (id instanceof ItemId.OfReport report) {
+        timeline(id.key()).remove(report.place());
+      } else {
+        entries(id.key()).byKey.values().removeIf(entry -> entry.id().equals(id));
+      }
+    }
     return List.of();
   }
 
   @Override
-  public Slice<IndexHit, Attributes> query(
+  public synchronized Slice<IndexHit, Attributes> query(
       IndexRange range, @Nullable Attributes after, int limit, Duration timeout) {
-    Items<IndexHit> hits =
-        index(
-            (key, head) ->
-                head.indexed().stream()
-                    .filter(
-                        entry ->
-                            entry.index().equals(range.index())
-                                && entry.partition().equals(range.partition()))
-                    .map(IndexEntry::sort));
+    Items<IndexHit> hits = new Items<>();
+    heads.forEach(
+        (key, head) -> {
+          for (IndexEntry entry : head.indexed()) {
+            if (entry.index().equals(range.index())
+                && entry.partition().equals(range.partition())) {
+              String place = entry.sort() + '\0' + key.kind() + key;
+              hits.byKey.put(
+                  place, new IndexHit(key, entry.sort(), Items.position(place), head.newest()));
+            }
+          }
+        });
     return range.descending()
         ? hits.slice(range.high() + '\1', range.low(), after, limit)
         : hits.slice(range.low(), range.high() + '\1', after, limit);
@@ -145,26 +124,22 @@ final class TreeVersions implements VersionStore {
   public synchronized Slice<RecordKey, Attributes> scan(
       RecordKey.Kind kind, String type, @Nullable Attributes after, int limit, Duration timeout) {
     Items<RecordKey> keys = new Items<>();
-    Stream.of(heads.keySet().stream(), used(entries), used(reports))
+    Stream.of(
+            heads.keySet().stream(),
+            entries.keySet().stream().filter(key -> !entries(key).byKey.isEmpty()),
+            reports.keySet().stream().filter(key -> !timeline(key).isEmpty()))
         .flatMap(some -> some)
         .filter(key -> key.kind() == kind && key.type().equals(type))
         .forEach(key -> keys.byKey.put(key.id(), key));
     return keys.slice("", HIGHEST, after, limit);
   }
 
-  private static Stream<RecordKey> used(Map<RecordKey, ? extends Items<?>> items) {
-    return items.entrySet().stream()
-        .filter(each -> !each.getValue().byKey.isEmpty())
-        .map(Map.Entry::getKey);
-  }
-
   @Override
   public synchronized boolean put(StoredReport report, Duration timeout) {
     return report.equals(
-        reports(report.key())
-            .byKey
+        timeline(report.key())
             .merge(
-                name(report.place()),
+                report.place(),
                 report,
                 (there, given) -> there.state().equals(given.state()) ? given : there));
   }
@@ -177,49 +152,22 @@ final class TreeVersions implements VersionStore {
       @Nullable Attributes after,
       int limit,
       Duration timeout) {
-    return reports(key).slice(name(first), name(last), after, limit);
-  }
-
-  private Items<StoredReport> reports(RecordKey key) {
-    return reports.computeIfAbsent(key, absent -> new Items<>());
-  }
-
-  @Override
-  public Attributes positionOf(StoredReport report) {
-    return Items.position(name(report.place()));
-  }
-
-  @Override
-  public synchronized List<StoredReport> deleteReports(List<StoredReport> batch, Duration timeout) {
-    batch.forEach(report -> reports(report.key()).byKey.remove(name(report.place())));
-    return List.of();
-  }
-
-  /** Returns the heads that have a sort key, in the order of that. */
-  synchronized Items<IndexHit> index(BiFunction<RecordKey, Head, Stream<String>> sortKeys) {
-    Items<IndexHit> hits = new Items<>();
-    heads.forEach(
-        (key, head) ->
-            sortKeys
-                .apply(key, head)
-                .forEach(
-                    sort -> {
-                      String place = sort + '\0' + key.kind() + key;
-                      hits.byKey.put(
-                          place, new IndexHit(key, sort, Items.position(place), head.newest()));
-                    }));
-    return hits;
+    return Items.slice(
+            timeline(key), first, last, after == null ? null : Place.fromPosition(after), limit)
+        .map(report -> report, Place::toPosition);
   }
 
   private Items<Entry> entries(RecordKey key) {
     return entries.computeIfAbsent(key, absent -> new Items<>());
   }
 
-  /** Returns the sort key of a report's place, a version's number or a request id. */
+  private NavigableMap<Place, StoredReport> timeline(RecordKey key) {
+    return reports.computeIfAbsent(key, absent -> new TreeMap<>(Place::compareTo));
+  }
+
+  /** Returns the sort key of a version's number or a request id. */
   private static String name(Object name) {
-    if (name instanceof Place place) {
-      return Timestamps.format(place.time(), ChronoUnit.NANOS) + place.slot();
-    }
+
     return name instanceof Long number ? String.format(Locale.ROOT, "v%019d", number) : "r" + name;
   }
 }

@@ -25,7 +25,7 @@ public final class Race {
   private final List<Wallets> instances;
 
   /** The latencies and each instance's count of one phase. */
-  private record Phase(Histogram micros, AtomicLongArray done, double seconds) {}
+  private record Phase(Histogram micros, AtomicLongArray done, double seconds, Duration cpu) {}
 
   private Race(Arena arena, Contender contender, Load load) {
     this.contender = contender;
@@ -71,6 +71,7 @@ public final class Race {
   private Phase deposit(Duration duration) {
     Histogram micros = new ConcurrentHistogram(Duration.ofMinutes(10).toMillis() * 1000, 3);
     AtomicLongArray done = new AtomicLongArray(load.instances());
+    Duration cpuBefore = cpuTime();
     long start = System.nanoTime();
     long end = start + duration.toNanos();
     Threads.run(
@@ -85,7 +86,11 @@ public final class Race {
           }
         });
     instances.forEach(Wallets::flush);
-    return new Phase(micros, done, (System.nanoTime() - start) / 1e9);
+    return new Phase(micros, done, (System.nanoTime() - start) / 1e9, cpuTime().minus(cpuBefore));
+  }
+
+  private static Duration cpuTime() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
   }
 
   private Result result(Arena arena, Phase phase, long failedBefore) {
@@ -105,7 +110,8 @@ public final class Race {
         phase.micros.getValueAtPercentile(99) / MICROS_PER_MILLI,
         phase.micros.getMaxValue() / MICROS_PER_MILLI,
         requests,
-        meter.writeUnits() / updates,
+        (meter.writeUnits() + meter.indexWriteUnits()) / updates,
+        phase.cpu.toNanos() / 1e6 / updates,
         (arena.failedConditions() - failedBefore) / updates,
         done.getMin() * load.instances() / updates,
         audit.appliedTwice(),

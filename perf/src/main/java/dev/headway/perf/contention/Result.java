@@ -15,7 +15,8 @@ import dev.headway.perf.wallets.Contender;
  * @param p99Millis its 99th percentile
  * @param maxMillis the longest
  * @param requestsPerUpdate HTTP requests of any kind
- * @param writeUnitsPerUpdate as DynamoDB bills them
+ * @param writeUnitsPerUpdate as DynamoDB bills them, for indexes too
+ * @param cpuMillisPerUpdate of the whole JVM, with its compilers, its collector and the meter
  * @param failedConditionsPerUpdate cancelled transactions included
  * @param smallestShare the least that an instance got done, where 1 is an equal share
  * @param appliedTwice how far balances exceed the acknowledged and unknown deposits
@@ -33,6 +34,7 @@ public record Result(
     double maxMillis,
     double requestsPerUpdate,
     double writeUnitsPerUpdate,
+    double cpuMillisPerUpdate,
     double failedConditionsPerUpdate,
     double smallestShare,
     long appliedTwice,

@@ -12,7 +12,7 @@ final class ResultTable {
   static String of(List<Result> results) {
     StringBuilder text = new StringBuilder();
     text.append(
-        "%-16s %10s %8s %8s %8s %8s %8s %6s %6s %7s %6s %5s %5s%n"
+        "%-16s %10s %8s %8s %8s %8s %8s %7s %6s %6s %7s %6s %5s %5s%n"
             .formatted(
                 "contender",
                 "updates/s",
@@ -21,6 +21,7 @@ final class ResultTable {
                 "max ms",
                 "req/upd",
                 "WCU/upd",
+                "CPU ms",
                 "share",
                 "failed",
                 "unknown",
@@ -31,7 +32,7 @@ final class ResultTable {
       text.append(
           String.format(
               Locale.ROOT,
-              "%-16s %,10.0f %8.2f %8.1f %8.1f %8.2f %8.2f %6.2f %6d %7d %6d %5d %5d%n",
+              "%-16s %,10.0f %8.2f %8.1f %8.1f %8.2f %8.2f %7.3f %6.2f %6d %7d %6d %5d %5d%n",
               r.contender(),
               r.updatesPerSecond(),
               r.p50Millis(),
@@ -39,6 +40,7 @@ final class ResultTable {
               r.maxMillis(),
               r.requestsPerUpdate(),
               r.writeUnitsPerUpdate(),
+              r.cpuMillisPerUpdate(),
               r.smallestShare(),
               r.failed(),
               r.unknown(),

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromN;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.perf.wallets.Retry;
-import dev.headway.port.Timestamps;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;

@@ -3,6 +3,8 @@ package dev.headway.proof.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.errors.AlreadyExistsException;
+import dev.headway.errors.FunctionFailedException;
+import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.indexes.Key;
 import dev.headway.proof.simulation.Node.Account;
@@ -35,6 +37,7 @@ final class AccountOperations {
   private final long amount;
   private final int number;
   private final boolean async;
+  private final UsersCode code;
 
   AccountOperations(Operation operation, WriteOptions options, RandomGenerator random) {
     this.operation = operation;
@@ -44,7 +47,8 @@ final class AccountOperations {
     this.other = IDS.get((index + 1 + random.nextInt(IDS.size() - 1)) % IDS.size());
     this.amount = random.nextInt(1, 40);
     this.number = random.nextInt(1, 4);
-    this.async = random.nextInt(4) == 0;
+    this.async = random.nextInt(3) == 0;
+    this.code = new UsersCode(operation.token, other, random);
     operation.traces = 1;
     operation.settle = (node, ticket) -> node.accounts.settle(ticket);
   }
@@ -59,8 +63,13 @@ final class AccountOperations {
           write(
               node ->
                   async
-                      ? node.await(node.accounts.async().update(id, add(amount), options))
-                      : node.accounts.update(id, add(amount), options),
+                      ? node.await(
+                          code.continued(
+                              node,
+                              node.accounts
+                                  .async()
+                                  .update(id, code.around(node, add(amount)), options)))
+                      : node.accounts.update(id, code.around(node, add(amount)), options),
               adds(amount));
       case "upsert" ->
           write(
@@ -125,7 +134,7 @@ final class AccountOperations {
                       account ->
                           account.balance() < amount
                               ? Decision.refuse(account.writer())
-                              : Decision.write(add(-amount).apply(account)),
+                              : Decision.write(code.around(node, add(-amount)).apply(account)),
                       options);
               if (outcome instanceof Outcome.Refused<Account, String> refused) {
                 refusedFor(attempt, refused.reason(), refused.replay());
@@ -240,6 +249,10 @@ final class AccountOperations {
         return;
       } catch (NotFoundException e) {
         sawAbsent(attempt, id);
+      } catch (FunctionFailedException | InvalidInputException e) {
+        code.assertCaused(e);
+        attempt.told = Told.NOT_APPLIED;
+        return;
       } catch (AlreadyExistsException e) {
         attempt.sights.add(new Sight(id, 0, false, stored -> live(stored).isPresent()));
       } catch (VersionMismatchException e) {

@@ -46,11 +46,15 @@ final class Node {
   static final ConversationAttribute<Integer> POSTS =
       ConversationAttribute.of("posts", Integer.class, 0);
 
-  private final Stage stage;
+  final Stage stage;
+  final Tally tally;
   final Weather weather;
   final InstantSource clock;
   final Headway headway;
   final Records<Account> accounts;
+
+  /** These are written from inside functions. */
+  final Records<Tokens> nested;
 
   /** These get erased. */
   final Records<Tokens> notes;
@@ -70,6 +74,7 @@ final class Node {
       Duration timeout,
       Tally tally) {
     this.stage = stage;
+    this.tally = tally;
     weather = new Weather(stage, random.nextLong(), faultRate, tally);
     long skew = faultRate == 0 ? 0 : random.nextLong(-2000, 2000);
     if (skew != 0) {
@@ -84,8 +89,9 @@ final class Node {
             .listener(tally::event)
             .cacheBytes(random.nextInt(4) == 0 ? 2000 : 1 << 20)
             .build();
-    accounts = headway.records("ACCOUNT", Account.class, RecordOptions.index(BY_BALANCE));
+    accounts = headway.records("ACCOUNT", UsersCode.codec(), RecordOptions.index(BY_BALANCE));
     notes = headway.records("NOTE", Tokens.class);
+    nested = headway.records("NESTED", Tokens.class);
     logs = headway.records("LOG", Tokens.class, RecordOptions.<Tokens>defaults().keepLast(12));
     devices = headway.timeline("DEVICE", String.class, TimelineOptions.index(LAST_SEEN));
     conversations = headway.conversations(Tokens.class);

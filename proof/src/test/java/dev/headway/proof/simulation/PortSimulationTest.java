@@ -47,6 +47,9 @@ class PortSimulationTest {
         "settled as Applied",
         "settled as NotApplied",
         "unknown for good");
+    tally.assertReached(Set.of(), UsersCode.BRANCHES.toArray(String[]::new));
+    // It is too rare for a short pass; NestedWritesTest stages it.
+    assertThat(tally.get(UsersCode.CYCLE)).isGreaterThanOrEqualTo(Pass.size(0, 1));
     assertThat(tally.get(Tally.OPERATIONS)).isGreaterThan(Pass.size(15_000, 900_000));
     assertThat(tally.faults()).isGreaterThan(Pass.size(1000, 10_000));
   }

@@ -241,12 +241,12 @@ final class PortStage implements Stage {
       return secondHalfLeft(call, write.entries(), WriteCall::new);
     }
     return call.args() instanceof DeleteCall delete
-        ? secondHalfLeft(call, delete.entries(), DeleteCall::new)
+        ? secondHalfLeft(call, delete.ids(), DeleteCall::new)
         : null;
   }
 
-  private List<Entry> secondHalfLeft(
-      PortRequest<?, ?> call, List<Entry> entries, Function<List<Entry>, PortCall<?>> method) {
+  private <T> List<T> secondHalfLeft(
+      PortRequest<?, ?> call, List<T> entries, Function<List<T>, PortCall<?>> method) {
     arriveAs(call, method.apply(entries.subList(0, entries.size() / 2)));
     return entries.subList(entries.size() / 2, entries.size());
   }

@@ -11,20 +11,33 @@ import java.util.StringTokenizer;
 
 /** The sizes that DynamoDB bills, from values in its JSON form. */
 final class ItemSizes {
+  private static final int UNIT_BYTES = 1024;
+
+  /** An attribute's size, its name included, and a hash of its value. */
+  record Attribute(int bytes, int hash) {
+    Attribute(String name, JsonNode typed) {
+      this(text(name) + value(typed), typed.hashCode());
+    }
+  }
+
   private ItemSizes() {}
 
-  /** Returns the size of each attribute, its name included. */
-  static Map<String, Integer> of(JsonNode item) {
-    Map<String, Integer> sizes = new HashMap<>();
+  /** Returns the write units of an item with these attributes. */
+  static int units(Map<String, Attribute> item) {
+    return Math.max(1, (total(item) + UNIT_BYTES - 1) / UNIT_BYTES);
+  }
+
+  static Map<String, Attribute> of(JsonNode item) {
+    Map<String, Attribute> sizes = new HashMap<>();
     item.properties()
         .forEach(
-            field -> sizes.put(field.getKey(), text(field.getKey()) + value(field.getValue())));
+            field -> sizes.put(field.getKey(), new Attribute(field.getKey(), field.getValue())));
     return sizes;
   }
 
   /** Returns the sizes after an update. A computed value counts as its last operand. */
-  static Map<String, Integer> updated(Map<String, Integer> before, JsonNode update) {
-    Map<String, Integer> after = new HashMap<>(before);
+  static Map<String, Attribute> updated(Map<String, Attribute> before, JsonNode update) {
+    Map<String, Attribute> after = new HashMap<>(before);
     after.putAll(of(update.get("Key")));
     boolean removing = false;
     String target = null;
@@ -50,7 +63,7 @@ final class ItemSizes {
             }
           } else if (token.startsWith(":")) {
             after.put(
-                target, text(target) + value(update.get("ExpressionAttributeValues").get(token)));
+                target, new Attribute(target, update.get("ExpressionAttributeValues").get(token)));
           }
         }
       }
@@ -58,8 +71,8 @@ final class ItemSizes {
     return after;
   }
 
-  static int total(Map<String, Integer> sizes) {
-    return sizes.values().stream().mapToInt(Integer::intValue).sum();
+  private static int total(Map<String, Attribute> sizes) {
+    return sizes.values().stream().mapToInt(Attribute::bytes).sum();
   }
 
   private static int value(JsonNode typed) {

@@ -1,6 +1,7 @@
 package dev.headway.testbed.network;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.headway.testbed.network.ItemSizes.Attribute;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -12,25 +13,32 @@ import org.jspecify.annotations.Nullable;
 /**
  * Counts requests, and bills writes as DynamoDB does: a unit for each started KB of the larger of
  * the item before and after, double in a transaction, and in full when a condition fails. Emulators
- * report none of this truly, so it follows the size of each item that is updated. Writes to indexes
- * are not counted. It expects the keys {@code PK} and {@code SK}, and sees all clients of a table.
+ * report none of this truly, so it follows the size of each item that is updated. It bills the
+ * indexes * whose creation it has seen. It expects the keys {@code PK} and {@code SK}, and sees all
+ * clients of a table.
  */
 public final class Meter implements Link {
-  private static final int UNIT_BYTES = 1024;
+  private final Map<String, IndexDefinition> indexes = new ConcurrentHashMap<>();
 
-  private final Map<String, Map<String, Integer>> sizes = new ConcurrentHashMap<>();
+  private final Map<String, Map<String, Attribute>> sizes = new ConcurrentHashMap<>();
   private final Map<String, LongAdder> requests = new ConcurrentHashMap<>();
   private final LongAdder writeUnits = new LongAdder();
+  private final LongAdder indexWriteUnits = new LongAdder();
   private final LongAdder failedConditions = new LongAdder();
 
   /** One item of a write; {@code after} is kept only for items that are written conditionally. */
-  record Charge(String partition, String item, int units, @Nullable Map<String, Integer> after) {}
+  record Charge(
+      String partition,
+      String item,
+      int units,
+      int indexUnits,
+      @Nullable Map<String, Attribute> after) {}
 
   @Override
   public Reply exchange(Request request, Next next) throws IOException {
     count(request);
     List<Charge> charges = charges(request);
-    Reply reply = next.send(request);
+    Reply reply = noteIndexes(request, next);
     boolean failed = !charges.isEmpty() && reply.conditionFailed();
     if (failed) {
       failedConditions.increment();
@@ -39,9 +47,21 @@ public final class Meter implements Link {
       if (failed || reply.succeeded()) {
         writeUnits.add(charge.units);
       }
+      if (reply.succeeded()) {
+        indexWriteUnits.add(charge.indexUnits);
+      }
       if (reply.succeeded() && charge.after != null) {
         sizes.put(charge.item, charge.after);
       }
+    }
+    return reply;
+  }
+
+  /** A link that counts nothing, for a client that only sets the table up. */
+  public Reply noteIndexes(Request request, Next next) throws IOException {
+    Reply reply = next.send(request);
+    if (reply.succeeded() && request.operation().endsWith("Table")) {
+      indexes.putAll(IndexDefinition.createdBy(request.json()));
     }
     return reply;
   }
@@ -58,9 +78,14 @@ public final class Meter implements Link {
     return requests.values().stream().mapToLong(LongAdder::sum).sum();
   }
 
-  /** Returns the write units billed. */
+  /** Returns the write units billed for the table itself. */
   public long writeUnits() {
     return writeUnits.sum();
+  }
+
+  /** Returns those billed for its indexes, which a transaction does not double. */
+  public long indexWriteUnits() {
+    return indexWriteUnits.sum();
   }
 
   /** Returns the failed conditions and cancelled transactions. */
@@ -72,6 +97,7 @@ public final class Meter implements Link {
   public void reset() {
     requests.clear();
     writeUnits.reset();
+    indexWriteUnits.reset();
     failedConditions.reset();
   }
 
@@ -80,23 +106,25 @@ public final class Meter implements Link {
   }
 
   List<Charge> charges(Request request) {
-    int factor = request.operation().equals("TransactWriteItems") ? 2 : 1;
-    return request.itemWrites().stream().map(write -> charge(write, factor)).toList();
+    boolean transaction = request.operation().equals("TransactWriteItems");
+    return request.itemWrites().stream().map(write -> charge(write, transaction)).toList();
   }
 
-  private Charge charge(JsonNode write, int factor) {
+  private Charge charge(JsonNode write, boolean transaction) {
     String item = Request.itemOf(write);
-    Map<String, Integer> before = sizes.getOrDefault(item, Map.of());
+    Map<String, Attribute> before = sizes.getOrDefault(item, Map.of());
     boolean updates = write.has("UpdateExpression");
-    Map<String, Integer> after =
+    Map<String, Attribute> after =
         write.has("Item")
             ? ItemSizes.of(write.get("Item"))
-            : updates ? ItemSizes.updated(before, write) : before;
-    int bytes = Math.max(1, Math.max(ItemSizes.total(before), ItemSizes.total(after)));
+            : updates
+                ? ItemSizes.updated(before, write)
+                : transaction && write.has("ConditionExpression") ? before : Map.of();
     return new Charge(
         Request.partitionOf(write),
         item,
-        factor * ((bytes + UNIT_BYTES - 1) / UNIT_BYTES),
-        updates || write.has("ConditionExpression") ? after : null);
+        (transaction ? 2 : 1) * Math.max(ItemSizes.units(before), ItemSizes.units(after)),
+        indexes.values().stream().mapToInt(index -> index.units(before, after)).sum(),
+        updates || write.has("ConditionExpression") || !before.isEmpty() ? after : null);
   }
 }

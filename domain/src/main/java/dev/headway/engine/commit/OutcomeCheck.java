@@ -1,0 +1,72 @@
+package dev.headway.engine.commit;
+
+import dev.headway.engine.outcome.DecidingVersion;
+import dev.headway.engine.write.Draft;
+import dev.headway.engine.write.DraftCommit;
+import dev.headway.errors.DamagedDataException;
+import dev.headway.port.Head;
+import dev.headway.port.RecordKey;
+import dev.headway.port.VersionStore;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Finds out whether a commit whose condition has failed had landed before (rule 3). That is asked
+ * even when the client reports one attempt, since a proxy or an HTTP stack can deliver a request
+ * twice without telling it.
+ */
+record OutcomeCheck(VersionStore store, DecidingVersion.Owners owners) {
+  /** How often a version that must exist is looked for; a transaction's items appear one by one. */
+  private static final int MAX_SEARCHES = 8;
+
+  /**
+   * Returns whether the commit has landed; empty if the deciding version may still appear. The
+   * heads that it reads are added to those that the state has found.
+   *
+   * @throws DamagedDataException if that version is gone
+   */
+  Optional<Boolean> hasLanded(State.CheckingOutcome state, Duration timeout) {
+    Map<RecordKey, Head> found = state.found();
+    List<DraftCommit> drafts = state.commit().batch().drafts();
+    if (found.isEmpty()) {
+      Iterator<Head> heads =
+          store.heads(drafts.stream().map(Draft::key).toList(), timeout).iterator();
+      drafts.forEach(draft -> found.put(draft.key(), heads.next()));
+    }
+    DecidingVersion unmoved = null;
+    for (DraftCommit draft : drafts) {
+      DecidingVersion deciding = draft.deciding();
+      Head head = found.getOrDefault(draft.key(), draft.base());
+      if (deciding != null && !head.token().equals(draft.base().token())) {
+        return isOurs(deciding, head, state, timeout);
+      }
+      unmoved = deciding == null ? unmoved : deciding;
+    }
+    if (unmoved == null || !state.uncertain()) {
+      // With no version at stake, deciding again is harmless: a request id would be found answered.
+      return Optional.of(false);
+    }
+    // Only a record that was merely checked has moved, so an earlier attempt may be half visible.
+    // A claim waits for that transaction to end.
+    Head head = store.claim(unmoved.key(), timeout);
+    found.put(unmoved.key(), head);
+    return isOurs(unmoved, head, state, timeout);
+  }
+
+  private Optional<Boolean> isOurs(
+      DecidingVersion deciding, Head head, State.CheckingOutcome state, Duration timeout) {
+    DecidingVersion.Finding finding = deciding.check(head, store, owners, timeout);
+    if (finding != DecidingVersion.Finding.NOT_FOUND || !state.uncertain()) {
+      return Optional.of(finding == DecidingVersion.Finding.LANDED);
+    }
+    if (head.hides(deciding.number()) || state.searches() >= MAX_SEARCHES) {
+      throw new DamagedDataException(
+          deciding.key() + ": version " + deciding.number() + ", whose owner would tell, is gone",
+          null);
+    }
+    return Optional.empty();
+  }
+}

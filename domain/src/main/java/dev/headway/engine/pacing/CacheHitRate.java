@@ -1,0 +1,25 @@
+package dev.headway.engine.pacing;
+
+/**
+ * Whether cached heads have lately been current. A stale one costs a failed write and a round trip
+ * more than reading first, and a current one saves a round trip. Races between threads only blur
+ * the count.
+ */
+final class CacheHitRate {
+  private final int limit;
+  private int score;
+
+  /** Starts undecided, and remembers about that many outcomes. */
+  CacheHitRate(int limit) {
+    this.limit = limit;
+  }
+
+  void note(boolean current) {
+    score = Math.max(-limit, Math.min(limit, score + (current ? 1 : -2)));
+  }
+
+  /** Returns whether to trust the cache, asking {@code wider} if this has no opinion. */
+  boolean trusts(CacheHitRate wider) {
+    return score == 0 ? wider.score >= 0 : score > 0;
+  }
+}

@@ -1,0 +1,20 @@
+package dev.headway.engine.pacing;
+
+/**
+ * What pacing remembers of all of an instance's records together. Races between threads only blur
+ * it.
+ */
+final class InstancePacing {
+  final CacheHitRate hits = new CacheHitRate(32);
+  private volatile long commitNanos;
+
+  /** Returns about how long the slower commits have taken lately. */
+  long commitNanos() {
+    return commitNanos;
+  }
+
+  void timed(long nanos) {
+    long before = commitNanos;
+    commitNanos = before + (nanos - before) / (nanos > before ? 4 : 32);
+  }
+}

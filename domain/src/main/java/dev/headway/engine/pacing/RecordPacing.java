@@ -1,0 +1,16 @@
+package dev.headway.engine.pacing;
+
+/**
+ * What pacing remembers of one record. It is kept with the cached head, and only its leaseholder
+ * touches it.
+ */
+public final class RecordPacing {
+  final TurnTaking turns = new TurnTaking();
+  final CacheHitRate hits = new CacheHitRate(2);
+
+  /** Whether the head is from before this lease, so that finding it stale is no lost race. */
+  boolean fromCache;
+
+  /** When the head was last known to be current. */
+  long seenAt;
+}

@@ -1,0 +1,5 @@
+/** The library's own threads. */
+@NullMarked
+package dev.headway.engine.threads;
+
+import org.jspecify.annotations.NullMarked;

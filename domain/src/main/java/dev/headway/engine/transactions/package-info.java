@@ -1,0 +1,5 @@
+/** Writes of several records. */
+@NullMarked
+package dev.headway.engine.transactions;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,59 @@
+package dev.headway.port;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The default methods of {@link VersionStore} that take several calls of its other methods. */
+final class DerivedCalls {
+  private DerivedCalls() {}
+
+  static Head claim(VersionStore store, RecordKey key, TimeBudget budget) {
+    Head head = store.head(key, budget.next());
+    if (!head.exists()) {
+      return head;
+    }
+    Commit claim = new Commit(key, head, head.claimed(), List.of());
+    CommitResult result = store.commit(List.of(claim), budget.next());
+    if (result instanceof CommitResult.Committed) {
+      return claim.next();
+    }
+    // A claim that is made twice does no harm, so an unknown outcome needs no check.
+    throw new StoreUnavailableException("a claim was not confirmed", cause(result));
+  }
+
+  static List<Entry> missing(VersionStore store, List<Entry> entries, TimeBudget budget) {
+    return entries.stream()
+        .filter(
+            entry ->
+                stored(store, entry, budget.next())
+                    .map(item -> entry.isNotOwnedBy(item.commitId()))
+                    .orElse(true))
+        .toList();
+  }
+
+  private static Optional<? extends Entry> stored(
+      VersionStore store, Entry entry, Duration timeout) {
+    return entry instanceof Marker marker
+        ? store.markers(entry.key(), Set.of(marker.requestId()), timeout).stream().findFirst()
+        : store.version(entry.key(), entry.version(), timeout);
+  }
+
+  static Optional<StoredVersion> version(
+      VersionStore store, RecordKey key, long number, Duration timeout) {
+    Slice<StoredVersion, Long> slice = store.versions(key, number, number, 1, timeout);
+    if (slice.items().isEmpty() && Long.valueOf(number).equals(slice.resume())) {
+      throw new StoreUnavailableException("a read stopped before version " + number, null);
+    }
+    return slice.items().stream().findFirst();
+  }
+
+  private static @Nullable Throwable cause(CommitResult result) {
+    if (result instanceof CommitResult.TryAgain refused) {
+      return refused.cause();
+    }
+    return result instanceof CommitResult.Unknown unknown ? unknown.cause() : null;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.headway.engine.pacing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Fleets of instances that contend, on simulated time. One record takes one commit a round trip at
+ * most.
+ */
+@Tag("sweep")
+class FleetTest {
+  @ParameterizedTest(name = "{0} instances of {1} writers on {2} records")
+  @CsvSource({
+    "2,1,1,0.88,3.2",
+    "16,1,1,0.82,7",
+    "64,1,1,0.65,10",
+    "4,16,1,14,0.3",
+    "4,16,3,9,1.2",
+    "4,1,200,1.8,2.8"
+  })
+  void turnsAndHistoryCostLittle(
+      int instances, int writers, int keys, double leastRate, double mostRequests) {
+    SimulatedFleet.Result result =
+        new SimulatedFleet(instances, 1).run(writers, keys, writers > 1 ? 300 : 800);
+
+    assertThat(result.updatesPerRoundTrip()).isGreaterThan(leastRate);
+    assertThat(result.requestsPerUpdate()).isLessThan(mostRequests);
+    assertThat(result.smallestShare()).isGreaterThan(instances > 4 ? 0 : 0.6);
+  }
+}
