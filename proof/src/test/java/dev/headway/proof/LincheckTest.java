@@ -48,10 +48,12 @@ public class LincheckTest {
   private static final List<RecordKey> KEYS =
       List.of(new RecordKey("WALLET", "a"), new RecordKey("WALLET", "b"));
 
-  /** No thread is switched inside code that shares nothing. */
+  /**
+   * No thread is switched inside code that shares nothing. A whole step runs inside a CallContext.
+   */
   private static final Pattern UNSHARED =
       Pattern.compile(
-          "dev\\.headway\\.(state|port|records|internal|engine\\.(codec|time|pacing|sizes|outcome))\\..*"
+          "dev\\.headway\\.(state|port|records|internal|engine\\.(codec|time|pacing|sizes|outcome))\\.(?!CallContext).*"
               + "|.*\\.(Batch|DraftCommit|CachedHead|CarriedEntries|CarrySpace|RecordType|RecordWrites)");
 
   /** Each call of the store is one step; the adapter has a check of its own. */
