@@ -326,7 +326,10 @@ public final class CommitLoop {
     List<Call<?>> calls = waiting.calls();
     boolean uncertain =
         (state instanceof State.Sending sending && sending.uncertain())
-            || state instanceof State.CheckingOutcome;
+            || (state instanceof State.CheckingOutcome checking
+                // A refused read hides a commit that was delivered twice. A foreign head shows that
+                // none landed.
+                && (checking.uncertain() || error instanceof StoreRejectedException));
     Map<Call<?>, Supplier<Ticket>> inDoubt = uncertain ? inDoubt() : Map.of();
     boolean oneMayBeToBlame =
         state instanceof State.Sending && error instanceof InvalidInputException && !uncertain;
