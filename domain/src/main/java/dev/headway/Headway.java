@@ -19,6 +19,7 @@ import dev.headway.timelines.Timeline;
 import dev.headway.timelines.TimelineOptions;
 import dev.headway.transactions.Transactions;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -39,7 +40,8 @@ public final class Headway implements AutoCloseable {
   private final Engine engine;
   private final Catalog catalog;
   private final Runnable stopThreads;
-  private final AtomicBoolean closed = new AtomicBoolean();
+  private final AtomicBoolean closing = new AtomicBoolean();
+  private final CompletableFuture<Void> flushed = new CompletableFuture<>();
 
   Headway(Storage storage, Engine engine, Catalog catalog, Runnable stopThreads) {
     this.storage = storage;
@@ -154,12 +156,14 @@ public final class Headway implements AutoCloseable {
 
   /**
    * Refuses new writes, lets those under way end, flushes and stops the library's threads. Each
-   * wait is bounded by the instance's timeout. The storage and its client stay open.
+   * wait is bounded by the instance's timeout. A second call waits for the first. The storage and
+   * its client stay open.
    */
   @Override
   public void close() {
     engine.checkOutsideFunctions("close");
-    if (!closed.compareAndSet(false, true)) {
+    if (!closing.compareAndSet(false, true)) {
+      engine.timing().await("close", flushed, Long.MAX_VALUE);
       return;
     }
     try {
@@ -172,6 +176,7 @@ public final class Headway implements AutoCloseable {
           "Closed early; each record's next write stores what its head carries",
           e);
     } finally {
+      flushed.complete(null);
       stopThreads.run();
     }
   }

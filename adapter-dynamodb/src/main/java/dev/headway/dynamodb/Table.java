@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.SdkPlugin;
+import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
 import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.retries.api.RetryStrategy;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.BatchGetItemResponse;
@@ -39,14 +39,18 @@ final class Table {
   /** The most keys of a BatchGetItem. */
   static final int READ_BATCH = 100;
 
-  private static final RetryStrategy NO_RETRY = AwsRetryStrategy.doNotRetry();
+  /**
+   * A plugin's settings are laid over the client's, which keeps all others. Building them anew for
+   * each request would take a tenth of its time.
+   */
+  private static final ClientOverrideConfiguration NO_RETRY =
+      ClientOverrideConfiguration.builder().retryStrategy(AwsRetryStrategy.doNotRetry()).build();
 
   /**
    * The SDK would wait a second after throttling, with a record's whole queue behind it, and would
    * turn a plain "not applied" into an unknown outcome. Nothing depends on this taking effect.
    */
-  private static final SdkPlugin ONE_ATTEMPT =
-      config -> config.overrideConfiguration(override -> override.retryStrategy(NO_RETRY));
+  private static final SdkPlugin ONE_ATTEMPT = config -> config.overrideConfiguration(NO_RETRY);
 
   final DynamoDbClient client;
   final String name;

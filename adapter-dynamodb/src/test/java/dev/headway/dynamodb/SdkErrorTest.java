@@ -25,6 +25,7 @@ import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -43,6 +44,12 @@ import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
+import software.amazon.awssdk.core.retry.RetryMode;
+import software.amazon.awssdk.metrics.MetricCollection;
+import software.amazon.awssdk.metrics.MetricPublisher;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** Errors of signing, credentials, connecting and throttling, as the real SDK reports them. */
@@ -68,6 +75,45 @@ class SdkErrorTest {
     assertThat(wallets.get("w1")).isEmpty();
     assertThat(attempts).hasValue(2);
     assertThat(wallets.create("w1", Wallet.of(1)).number()).isEqualTo(1);
+  }
+
+  @Test
+  void theClientsOtherSettingsHoldWhileItsRetriesAreOff() {
+    List<String> seen = new ArrayList<>();
+    ExecutionInterceptor interceptor =
+        new ExecutionInterceptor() {
+          @Override
+          public void beforeTransmission(
+              Context.BeforeTransmission context, ExecutionAttributes attributes) {
+            seen.addAll(context.httpRequest().matchingHeaders("tenant"));
+          }
+        };
+    MetricPublisher publisher =
+        new MetricPublisher() {
+          @Override
+          public void publish(MetricCollection metrics) {
+            seen.add("published");
+          }
+
+          @Override
+          public void close() {}
+        };
+    DynamoDbClient client =
+        table.clients.open(
+            counted(Faults.refuse("ThrottlingException")),
+            2,
+            builder ->
+                builder.overrideConfiguration(
+                    settings ->
+                        settings
+                            .putHeader("tenant", "t1")
+                            .addExecutionInterceptor(interceptor)
+                            .addMetricPublisher(publisher)
+                            .retryStrategy(RetryMode.STANDARD)));
+
+    assertThat(failureOfARead(port(client)).kind()).isEqualTo(Failure.Kind.PASSING);
+    assertThat(seen).containsExactly("t1", "published");
+    assertThat(attempts).hasValue(1);
   }
 
   @Test

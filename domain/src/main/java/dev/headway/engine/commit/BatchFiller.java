@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Picks the waiting calls for a batch, looks up their request ids, and runs their functions. */
 final class BatchFiller {
@@ -71,7 +72,7 @@ final class BatchFiller {
   }
 
   /** Adds calls to the batch, and returns the answers of those that need none. */
-  List<Answer<?>> fill(Batch batch, List<Call<?>> calls) {
+  List<Answer<?>> fill(Batch batch, List<Call<?>> calls, @Nullable Throwable lastError) {
     Map<String, List<Marker>> used =
         calls.isEmpty() ? Map.of() : calls.get(0).context().call(() -> usedIds(calls));
     List<Answer<?>> answers = new ArrayList<>();
@@ -84,7 +85,7 @@ final class BatchFiller {
             () -> {
               for (Call<?> call : calls) {
                 if ((batch.size() > 0 && scheduler.nanoTime() - start > DECIDING_NANOS)
-                    || !(call.hasEnded() || place(call, batch, used, answers))) {
+                    || !(call.hasEnded() || place(call, batch, used, answers, lastError))) {
                   return;
                 }
               }
@@ -94,7 +95,11 @@ final class BatchFiller {
 
   /** Returns false if the call must wait for the next batch. */
   private boolean place(
-      Call<?> call, Batch batch, Map<String, List<Marker>> used, List<Answer<?>> answers) {
+      Call<?> call,
+      Batch batch,
+      Map<String, List<Marker>> used,
+      List<Answer<?>> answers,
+      @Nullable Throwable lastError) {
     RequestId request = call.write().request();
     List<Marker> markers = request == null ? null : used.get(request.id());
     if (request != null && markers != null) {
@@ -110,7 +115,7 @@ final class BatchFiller {
     }
     if (!pacer.leavesTime(call.write().deadline())) {
       // Sent now, it would most likely end as unknown.
-      answers.add(Answer.error(call, call.late(null)));
+      answers.add(Answer.error(call, call.late(lastError)));
       return true;
     }
     return batch.add(call);

@@ -105,7 +105,11 @@ public final class CommitLoop {
     } else if (state instanceof State.AwaitingHistory awaiting) {
       return resume(awaiting);
     } else if (state instanceof State.BackingOff backingOff) {
-      return goTo(new State.Sending(backingOff.commit(), false));
+      Batch batch = backingOff.commit().batch();
+      return goTo(
+          batch.calls().stream().allMatch(call -> pacer.leavesTime(call.write().deadline()))
+              ? new State.Sending(backingOff.commit(), false)
+              : newBatch(batch.confirmedThrough));
     } else if (state instanceof State.Sending sending) {
       return send(sending, waiting);
     } else if (state instanceof State.CheckingOutcome checking) {
@@ -165,7 +169,7 @@ public final class CommitLoop {
 
   private Step decide(Batch batch, Waiting waiting) {
     long start = now();
-    List<Answer<?>> answers = filler.fill(batch, filler.candidates(batch, waiting));
+    List<Answer<?>> answers = filler.fill(batch, filler.candidates(batch, waiting), lastError);
     if (!batch.needsCommit()) {
       List<Answer<?>> confirmed =
           batch.answers().stream()

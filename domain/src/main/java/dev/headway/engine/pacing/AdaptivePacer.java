@@ -25,6 +25,9 @@ final class AdaptivePacer implements Pacer {
    */
   private static final int COMMITS_OF_MARGIN = 3;
 
+  /** The least margin, for the delays of threads and of the collector, which few commits show. */
+  private static final long SHORTEST_MARGIN = Duration.ofMillis(100).toNanos();
+
   private final Timing timing;
   private final InstancePacing instance;
   private final Backoff backoff;
@@ -80,7 +83,7 @@ final class AdaptivePacer implements Pacer {
 
   @Override
   public Optional<Pause> awaitTurn(int queued) {
-    if (turnWait != null && mustClaim() && !turnWait.isIdle()) {
+    if (turnWait != null && mustClaim() && !turnWait.isIdle(now())) {
       return Optional.of(turnWait.next(now(), queued));
     }
     if (turnWait != null) {
@@ -98,7 +101,9 @@ final class AdaptivePacer implements Pacer {
   @Override
   public boolean leavesTime(Deadline deadline) {
     return deadline.remaining()
-        >= Math.min(COMMITS_OF_MARGIN * instance.commitNanos(), deadline.length() / 4);
+        >= Math.min(
+            Math.max(SHORTEST_MARGIN, COMMITS_OF_MARGIN * instance.commitNanos()),
+            deadline.length() / 4);
   }
 
   @Override

@@ -18,8 +18,11 @@ final class CacheHitRate {
     score = Math.max(-limit, Math.min(limit, score + (current ? 1 : -2)));
   }
 
-  /** Returns whether to trust the cache, asking {@code wider} if this has no opinion. */
+  /**
+   * Returns whether to trust the cache. Short of a full score, hits may be luck, so {@code wider}
+   * decides.
+   */
   boolean trusts(CacheHitRate wider) {
-    return score == 0 ? wider.score >= 0 : score > 0;
+    return score == limit || (score >= 0 && wider.score >= 0);
   }
 }

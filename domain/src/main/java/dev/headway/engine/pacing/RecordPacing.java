@@ -6,7 +6,7 @@ package dev.headway.engine.pacing;
  */
 public final class RecordPacing {
   final TurnTaking turns = new TurnTaking();
-  final CacheHitRate hits = new CacheHitRate(2);
+  final CacheHitRate hits = new CacheHitRate(3);
 
   /** Whether the head is from before this lease, so that finding it stale is no lost race. */
   boolean fromCache;

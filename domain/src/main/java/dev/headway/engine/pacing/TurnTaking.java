@@ -57,6 +57,11 @@ final class TurnTaking {
     return cycle;
   }
 
+  /** Returns the cycle in which pauses are counted, which a timer can still tell from none. */
+  long pauseUnit() {
+    return Math.max(cycle, SHORTEST_CYCLE);
+  }
+
   /** Returns whether the head should be claimed and not just read. */
   boolean mustClaim() {
     return mustClaim;
@@ -132,7 +137,7 @@ final class TurnTaking {
     rivalSeen = true;
     rivalSeenAt = now;
     turnAtLoss = head.token().turn();
-    long unit = Math.max(cycle, SHORTEST_CYCLE);
+    long unit = pauseUnit();
     if (turnAtLoss > base.token().turn()) {
       mustClaim = true;
 

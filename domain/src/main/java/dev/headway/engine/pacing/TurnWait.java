@@ -16,6 +16,15 @@ final class TurnWait {
   /** How many times the other process's writes a cycle must be queued here to end its turn. */
   private static final double QUEUE_FACTOR = 2.5;
 
+  /**
+   * A process that has a turn commits in nearly every cycle. Fewer versions than this in a cycle,
+   * for this long, show that the rivals each have a write or two, so that racing them is faster
+   * than taking turns.
+   */
+  private static final double FEW_VERSIONS_A_CYCLE = 0.55;
+
+  private static final int FEW_VERSIONS_CYCLES = 6;
+
   private final TurnTaking turns;
   private final Randomness random;
   private long endsAt;
@@ -45,9 +54,12 @@ final class TurnWait {
     newVersions = Math.max(newVersions, found.latest() - before.latest());
   }
 
-  /** Returns whether that read found all as they were. */
-  boolean isIdle() {
-    return !moved && !claimUnused;
+  /** Returns whether that read shows that no process is using a turn. */
+  boolean isIdle(long now) {
+    double cycles = (now - readAt) / (double) turns.pauseUnit();
+    return !claimUnused
+        && (!moved
+            || (cycles > FEW_VERSIONS_CYCLES && newVersions < FEW_VERSIONS_A_CYCLE * cycles));
   }
 
   /** Returns the pause before the next read, or before the claim if the wait is over by then. */
@@ -55,7 +67,7 @@ final class TurnWait {
     if (reads > 0
         && !claimUnused
         && queued > 1
-        && queued * (double) (now - readAt) > QUEUE_FACTOR * newVersions * turns.cycle()) {
+        && queued * (double) (now - readAt) > QUEUE_FACTOR * newVersions * turns.pauseUnit()) {
       endsAt = now;
     }
     readAt = now;
@@ -64,8 +76,8 @@ final class TurnWait {
     newVersions = 0;
     // The reads come in pairs, and all rivals together make about four in a cycle.
     double cycles = reads++ % 2 == 1 ? 0 : turns.rivals() * random.between(0.25, 0.75);
-    long nanos = (long) (turns.cycle() * Math.max(SHORTEST_INTERVAL_CYCLES, cycles));
+    long nanos = (long) (turns.pauseUnit() * Math.max(SHORTEST_INTERVAL_CYCLES, cycles));
     return new Pause.Time(
-        nanos + 2 * turns.cycle() > endsAt - now ? Math.max(0, endsAt - now) : nanos);
+        nanos + 2 * turns.pauseUnit() > endsAt - now ? Math.max(0, endsAt - now) : nanos);
   }
 }

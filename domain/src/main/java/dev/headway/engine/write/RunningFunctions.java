@@ -79,7 +79,9 @@ public final class RunningFunctions {
           call
               + ": called from inside a function that is updating "
               + Write.name(scope.keys)
-              + "; use the state that the function is given",
+              + (call instanceof String
+                  ? "; call it once the write has returned"
+                  : "; use the state that the function is given"),
           null);
     }
   }

@@ -274,10 +274,15 @@ class ContentionTest extends WalletRig {
 
   @Test
   void aRecordWithNoOddsOfItsOwnGoesByTheInstances() {
-    Stream.of("good", "stale", "new").forEach(id -> wallets.create(id, Wallet.of(0)));
+    Stream.of("good", "stale", "old", "new").forEach(id -> wallets.create(id, Wallet.of(0)));
     settle();
-    wallets.update("good", deposit(1));
-    Stream.of("w1", "stale")
+    IntStream.range(0, 3)
+        .forEach(
+            hit -> {
+              wallets.update("good", deposit(1));
+              settle();
+            });
+    Stream.of("w1", "stale", "old")
         .forEach(
             id -> {
               rival.update(id, deposit(1));

@@ -15,11 +15,11 @@ class FleetTest {
   @ParameterizedTest(name = "{0} instances of {1} writers on {2} records")
   @CsvSource({
     "2,1,1,0.88,3.2",
-    "16,1,1,0.82,7",
-    "64,1,1,0.65,10",
+    "16,1,1,0.85,7",
+    "64,1,1,0.75,10",
     "4,16,1,14,0.3",
     "4,16,3,9,1.2",
-    "4,1,200,1.8,2.8"
+    "4,1,200,1.9,2.8"
   })
   void turnsAndHistoryCostLittle(
       int instances, int writers, int keys, double leastRate, double mostRequests) {

@@ -6,6 +6,7 @@ import dev.headway.engine.time.Backoff;
 import dev.headway.engine.time.Randomness;
 import dev.headway.port.Head;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,37 @@ class PacingTest {
   }
 
   @Test
+  void aSecondLossLeadsStraightToItsClaimHoweverShortACycleIs() {
+    turns.timed(1000);
+    TurnWait wait = new TurnWait(turns, middle, 0, 2 * turns.pauseUnit());
+
+    assertThat(wait.isOver(wait.next(0, 1).nanos())).isTrue();
+  }
+
+  @Test
+  void aWaitEndsWhenTheRivalsWriteTooLittleToBeUsingTurns() {
+    turns.timed(10 * MS);
+    BiPredicate<Integer, Integer> idle =
+        (versions, millis) -> {
+          TurnWait wait = new TurnWait(turns, middle, 0, 1000 * MS);
+          Head later =
+              new Head(
+                  new Head.Token(1 + versions, "d", 0),
+                  null,
+                  1,
+                  Head.Expiring.NONE,
+                  List.of(),
+                  List.of(),
+                  List.of());
+          wait.read(turns, atTurn(0), later);
+          return wait.isIdle(millis * MS);
+        };
+
+    assertThat(List.of(idle.test(5, 100), idle.test(6, 100), idle.test(1, 60)))
+        .containsExactly(true, false, false);
+  }
+
+  @Test
   void aLongRunLeavesAnOpeningOnlyWhileARivalIsRemembered() {
     turns.timed(10 * MS);
     assertThat(win(64)).isZero();
@@ -107,18 +139,22 @@ class PacingTest {
   @Test
   void aCachedHeadIsTrustedByItsOwnRecordOrElseByTheInstances() {
     CacheHitRate instance = new CacheHitRate(32);
-    CacheHitRate record = new CacheHitRate(2);
+    CacheHitRate record = new CacheHitRate(3);
     assertThat(record.trusts(instance)).isTrue();
     instance.note(false);
 
     assertThat(
-            Stream.of(true, false, false, true, true, true)
+            Stream.of(true, true, true, false, true, true)
                 .map(
                     current -> {
                       record.note(current);
                       return record.trusts(instance);
                     }))
-        .containsExactly(true, false, false, false, false, true);
+        .containsExactly(false, false, true, false, false, true);
+
+    CacheHitRate missed = new CacheHitRate(3);
+    missed.note(false);
+    assertThat(missed.trusts(record)).isFalse();
   }
 
   private long win(int times) {

@@ -233,4 +233,28 @@ class AdmissionTest extends WalletRig {
     sleep(1);
     assertThat(scheduler.pending()).isZero();
   }
+
+  @Test
+  void aRejectedCommitIsNotSentAgainSoLateThatItsOutcomeWouldBeUnknown() {
+    always(CommitCall.class, call -> new CommitResult.TryAgain(down));
+
+    for (int millis = 100; millis < 500; millis += 3) {
+      assertThat(failure(wallets.async().update("w1", deposit(1), within(millis))))
+          .isInstanceOf(DeadlineExceededException.class)
+          .hasCause(down);
+    }
+  }
+
+  @Test
+  void aSecondCloseReturnsOnlyWhenTheFirstHasFlushed() {
+    var write = wallets.async().update("w1", deposit(1));
+    var first = meanwhile(headway::close);
+    sleep(1);
+
+    headway.close();
+
+    assertThat(items()).containsExactly(1L, 2L);
+    assertThat(join(write).number()).isEqualTo(2);
+    join(first);
+  }
 }

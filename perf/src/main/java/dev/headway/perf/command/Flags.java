@@ -32,4 +32,9 @@ public final class Flags {
   public static String spelling(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
+
+  /** Refuses a {@code --repeats} that is out of range. */
+  public static void checkRepeats(int repeats) {
+    check(repeats > 0 && repeats <= 100, "--repeats must be from 1 to 100");
+  }
 }

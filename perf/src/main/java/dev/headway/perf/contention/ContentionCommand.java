@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,14 +74,22 @@ public final class ContentionCommand extends PerfCommand {
   @Option(
       names = "--warmup-seconds",
       paramLabel = "S",
-      description = "Audited, but not measured. Default: ${DEFAULT-VALUE}.")
-  double warmupSeconds = 5;
+      description =
+          "Audited, but not measured. Default: 5, after up to a minute in which the JVM compiles its code.")
+  @Nullable Double warmupSeconds;
 
   @Option(
       names = "--seconds",
       paramLabel = "S",
       description = "Measured. Default: ${DEFAULT-VALUE}.")
   double seconds = 5;
+
+  @Option(
+      names = "--repeats",
+      paramLabel = "N",
+      description =
+          "Measures that often, in alternating order, and shows each contender's median run. Default: ${DEFAULT-VALUE}.")
+  int repeats = 1;
 
   @Option(
       names = "--backoff-ms",
@@ -94,7 +103,15 @@ public final class ContentionCommand extends PerfCommand {
 
   @Override
   public Integer call() throws IOException {
-    Load load = Load.checked(instances, writers, keys, skew, warmupSeconds, seconds);
+    Load load =
+        Load.checked(
+            instances,
+            writers,
+            keys,
+            skew,
+            Objects.requireNonNullElse(warmupSeconds, 5.0),
+            seconds);
+    Flags.checkRepeats(repeats);
     Flags.check(stateBytes >= 0 && stateBytes <= 390_000, "--state-bytes must be from 0 to 390000");
     List<Contender> field =
         contenders != null
@@ -114,7 +131,11 @@ public final class ContentionCommand extends PerfCommand {
             field,
             new Contender.Settings(
                 history, requestIds, retry, Padding.of(stateBytes, rewriteState)))) {
-      results = Race.run(arena, field, load, this::progress);
+      if (warmupSeconds == null) {
+        progress("Warming up the JVM");
+        Race.compile(arena, field, load);
+      }
+      results = Race.run(arena, field, load, repeats, this::progress);
     }
     out().print(ResultTable.of(results));
     out().flush();

@@ -37,4 +37,9 @@ public record Load(
         Flags.seconds("--warmup-seconds", warmupSeconds),
         Flags.seconds("--seconds", seconds));
   }
+
+  /** Returns the same load on no more wallets than that. */
+  Load onAtMost(int wallets) {
+    return new Load(instances, writers, Math.min(keys, wallets), skew, warmup, measured);
+  }
 }

@@ -80,7 +80,7 @@ public final class SweepCommand extends PerfCommand {
 
   @Override
   public Integer call() throws IOException {
-    Flags.check(repeats > 0 && repeats <= 100, "--repeats must be from 1 to 100");
+    Flags.checkRepeats(repeats);
     List<Load> loads =
         writers.stream()
             .distinct()
@@ -95,7 +95,7 @@ public final class SweepCommand extends PerfCommand {
         for (int i = loads.size() - 1; i >= 0; i--) {
           Load load = loads.get(i);
           progress("Repeat " + repeat + " of " + repeats + ", " + load.writers() + " writers");
-          Race.run(arena, contenders, load, step -> {})
+          Race.run(arena, contenders, load, 1, step -> {})
               .forEach(result -> cells.add(new Cell(load.writers() * instances, result)));
         }
       }
