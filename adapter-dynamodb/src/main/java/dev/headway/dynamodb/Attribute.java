@@ -12,6 +12,10 @@ final class Attribute {
   static final String TURN = "hw_turn";
   static final String FLOOR = "hw_floor";
   static final String CARRY = "hw_carry";
+  static final String JOURNAL = "hw_journal";
+  static final String LAST_ADD = "hw_add";
+  static final String BASE_OWNER = "hw_base";
+  static final String OPEN_TURN = "hw_open";
   static final String TIME = "hw_time";
   static final String VERSION = "hw_version";
   static final String ANSWER = "hw_answer";

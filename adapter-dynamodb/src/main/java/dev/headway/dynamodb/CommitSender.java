@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.CancellationReason;
@@ -87,20 +88,28 @@ record CommitSender(Table table) {
       }
       return new CommitResult.Committed();
     } catch (SdkException e) {
-      Failure failure = table.failure(e);
-      if (failure.kind() == Failure.Kind.CONDITION) {
-        return failure.resent()
-            ? new CommitResult.Conflict(Map.of(), true)
-            : new CommitResult.Conflict(oldHeads(commits, e), false);
-      }
-      if (failure.kind() == Failure.Kind.UNKNOWN || failure.resent()) {
-        return new CommitResult.Unknown(failure.unavailable());
-      }
-      if (failure.kind() == Failure.Kind.PASSING) {
-        return new CommitResult.TryAgain(failure.unavailable());
-      }
-      throw failure.permanent(first.key());
+      return failed(first.key(), e, () -> oldHeads(commits, e));
     }
+  }
+
+  /**
+   * Returns what an error says of a conditional write, or throws if it will not pass.
+   *
+   * @param oldHeads reads those that came with a failed condition
+   */
+  CommitResult failed(RecordKey key, SdkException error, Supplier<Map<RecordKey, Head>> oldHeads) {
+    Failure failure = table.failure(error);
+    if (failure.kind() == Failure.Kind.CONDITION) {
+      return new CommitResult.Conflict(
+          failure.resent() ? Map.of() : oldHeads.get(), failure.resent());
+    }
+    if (failure.kind() == Failure.Kind.UNKNOWN || failure.resent()) {
+      return new CommitResult.Unknown(failure.unavailable());
+    }
+    if (failure.kind() == Failure.Kind.PASSING) {
+      return new CommitResult.TryAgain(failure.unavailable());
+    }
+    throw failure.permanent(key);
   }
 
   /**

@@ -9,6 +9,7 @@ import dev.headway.port.HistoryMode;
 import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
 import dev.headway.port.ItemId;
+import dev.headway.port.JournalStore;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
@@ -27,10 +28,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
 import software.amazon.awssdk.services.dynamodb.model.QueryResponse;
-import software.amazon.awssdk.services.dynamodb.model.ReturnValue;
-import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
 
 /** {@link VersionStore} on a table. */
@@ -49,6 +47,12 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
   @Override
   public HistoryMode historyMode() {
     return mode;
+  }
+
+  /** Other code that writes the unpadded layout would not keep a journal. */
+  @Override
+  public Optional<JournalStore> journals() {
+    return table.layout.unpadded() ? Optional.empty() : Optional.of(new DynamoDbJournals(table));
   }
 
   @Override
@@ -82,19 +86,7 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
 
   @Override
   public Head claim(RecordKey key, Duration timeout) {
-    TimeBudget budget = new TimeBudget(timeout);
-    UpdateItemRequest claim =
-        table.update(key, HeadUpdates.claim(), budget).returnValues(ReturnValue.ALL_NEW).build();
-    return table.call(
-        key,
-        () -> {
-          try {
-            return table.heads.read(
-                key, table.billing.note(table.client.updateItem(claim)).attributes());
-          } catch (ConditionalCheckFailedException notOurs) {
-            return head(key, budget.next());
-          }
-        });
+    return table.updateHead(key, HeadUpdates.claim(), new TimeBudget(timeout));
   }
 
   @Override

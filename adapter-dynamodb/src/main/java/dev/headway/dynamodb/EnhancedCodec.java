@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.enhanced.dynamodb.EnhancedType;
@@ -100,6 +101,11 @@ public final class EnhancedCodec<T> implements Codec<T> {
   @Override
   public FieldRules rules() {
     return new FieldRules() {
+      @Override
+      public Optional<Class<?>> javaType(String storedName) {
+        return Optional.ofNullable(types.get(nameInBean(storedName))).map(EnhancedType::rawClass);
+      }
+
       @Override
       public boolean mayWrite(List<String> path) {
         if (path.isEmpty() || path.get(0).equals("*")) {

@@ -2,6 +2,7 @@ package dev.headway.dynamodb;
 
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,8 @@ final class Expression {
   private final Map<String, String> names = new HashMap<>();
   private final Map<String, AttributeValue> values = new HashMap<>();
   private final Map<String, @Nullable AttributeValue> changes = new LinkedHashMap<>();
+  private final StringJoiner sets = clause("SET ");
+  private final StringJoiner removes = clause(" REMOVE ");
   private final StringJoiner adds = clause(" ADD ");
   private final StringJoiner conditions = new StringJoiner(" AND ");
 
@@ -40,8 +43,28 @@ final class Expression {
     return this;
   }
 
-  Expression add(String attribute, long amount) {
-    adds.add(name(attribute) + " " + value(Item.number(amount)));
+  Expression add(String attribute, AttributeValue amount) {
+    adds.add(name(attribute) + " " + value(amount));
+    return this;
+  }
+
+  /** Appends to a list, which may be absent. */
+  Expression append(String attribute, List<AttributeValue> elements) {
+    sets.add(
+        name(attribute)
+            + "=list_append(if_not_exists("
+            + name(attribute)
+            + ","
+            + value(AttributeValue.fromL(List.of()))
+            + "),"
+            + value(AttributeValue.fromL(elements))
+            + ")");
+    return this;
+  }
+
+  /** Removes one element of a list. */
+  Expression remove(String attribute, int index) {
+    removes.add(name(attribute) + "[" + index + "]");
     return this;
   }
 
@@ -72,10 +95,18 @@ final class Expression {
         name(attribute) + " BETWEEN " + value(Item.text(low)) + " AND " + value(Item.text(high)));
   }
 
+  /**
+   * Requires a number from one to another. BETWEEN would do, but moto takes a 0 in it for no value,
+   * and fails on another type.
+   */
+  Expression whenNumber(String attribute, AttributeValue low, AttributeValue high) {
+    return when("attribute_type(" + name(attribute) + "," + value(Item.text("N")) + ")")
+        .when(name(attribute) + ">=" + value(low))
+        .when(name(attribute) + "<=" + value(high));
+  }
+
   /** Returns the update expression. It is asked for once, before the names and the values. */
   String update() {
-    StringJoiner sets = clause("SET ");
-    StringJoiner removes = clause(" REMOVE ");
     changes.forEach(
         (attribute, value) -> {
           if (value == null) {

@@ -1,14 +1,18 @@
 package dev.headway.dynamodb;
 
 import dev.headway.errors.LayoutMismatchException;
+import dev.headway.port.Addition;
 import dev.headway.port.Head;
 import dev.headway.port.IndexEntry;
 import dev.headway.port.IndexRef;
+import dev.headway.port.Journal;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import dev.headway.state.Attributes;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -26,7 +30,37 @@ record HeadItems(TableLayout layout, SummaryItems summaries) {
 
   /** Returns the head in {@code item}; {@link Head#NONE} if that is empty. */
   Head read(RecordKey key, Map<String, AttributeValue> item) {
-    return item.isEmpty() ? Head.NONE : Item.parse(key, "its head", () -> parse(key, item));
+    return item.isEmpty() ? Head.NONE : Item.parse(key, "its head", () -> withJournal(key, item));
+  }
+
+  /**
+   * The item has the newest version's number and state, and all else for the journal's base (rule
+   * 20).
+   */
+  private Head withJournal(RecordKey key, Map<String, AttributeValue> item) {
+    List<Addition> additions =
+        Item.number(item, Attribute.FORMAT, 0) > FORMAT ? List.of() : JournalElements.read(item);
+    if (additions.isEmpty()) {
+      return parse(key, item);
+    }
+    Map<String, AttributeValue> base = new HashMap<>(item);
+    base.put(
+        Attribute.LATEST,
+        Item.number(
+            Item.number(item, Attribute.LATEST)
+                - additions.stream().mapToLong(addition -> addition.parts().size()).sum()));
+    Addition.totals(additions)
+        .forEach(
+            (name, total) ->
+                base.computeIfPresent(
+                    name,
+                    (any, now) ->
+                        now.n() == null
+                            ? now
+                            : AttributeValue.fromN(
+                                new BigDecimal(now.n()).subtract(total).toString())));
+    Head head = parse(key, base);
+    return head.after(additions, head.journal().openTurn());
   }
 
   private Head parse(RecordKey key, Map<String, AttributeValue> item) {
@@ -77,7 +111,13 @@ record HeadItems(TableLayout layout, SummaryItems summaries) {
         indexed,
         carry.carried(),
         carry.carriedMarkers(),
-        layout.unpadded() ? ForeignVersions.read(item, stamped, latest) : List.of());
+        layout.unpadded() ? ForeignVersions.read(item, stamped, latest) : List.of(),
+        item.containsKey(Attribute.OPEN_TURN)
+            ? new Journal(
+                List.of(),
+                Item.text(item, Attribute.BASE_OWNER, ""),
+                Item.number(item, Attribute.OPEN_TURN))
+            : Journal.NONE);
   }
 
   /** Returns the head's list of its index keys: each index's name and its two attributes. */

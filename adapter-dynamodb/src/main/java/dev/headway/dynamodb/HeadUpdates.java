@@ -17,7 +17,9 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 record HeadUpdates(TableLayout layout, SummaryItems summaries) {
   /** Returns the update that counts a claim. Counting up, it never restores an earlier token. */
   static Expression claim() {
-    return new Expression().add(Attribute.TURN, 1).whenAtMost(Attribute.FORMAT, HeadItems.FORMAT);
+    return new Expression()
+        .add(Attribute.TURN, Item.number(1))
+        .whenAtMost(Attribute.FORMAT, HeadItems.FORMAT);
   }
 
   /**
@@ -63,14 +65,20 @@ record HeadUpdates(TableLayout layout, SummaryItems summaries) {
     update.set(
         Attribute.CARRY,
         layout.unpadded() ? Carry.toText(commit.key(), next) : Carry.toBinary(commit.key(), next));
+    boolean takesJournal = !base.token().lastAdd().isEmpty();
+    if (takesJournal) {
+      Stream.of(Attribute.JOURNAL, Attribute.LAST_ADD, Attribute.BASE_OWNER)
+          .forEach(name -> update.set(name, null));
+      rebase(update.set(Attribute.FORMAT, Item.number(1)), commit.key(), next);
+    }
+    if (next.journal().openTurn() != base.journal().openTurn()) {
+      update.set(Attribute.OPEN_TURN, Item.number(next.journal().openTurn()));
+    }
     if (next.floor() != base.floor()) {
       update.set(Attribute.FLOOR, Item.number(next.floor()));
     }
     if (!next.expiring().equals(base.expiring())) {
-      long last = next.expiring().last();
-      update
-          .set(Attribute.EXPIRING_FROM, Item.number(next.expiring().first()))
-          .set(Attribute.EXPIRING_TO, last == Long.MAX_VALUE ? null : Item.number(last));
+      setExpiring(update, next.expiring());
     }
     if (life(next) != life(base)) {
       update.set(
@@ -86,6 +94,35 @@ record HeadUpdates(TableLayout layout, SummaryItems summaries) {
     return update;
   }
 
+  /**
+   * Sets all that is stored for the journal's base. Adds leave it behind and trims move it, so what
+   * is stored is not known.
+   */
+  void rebase(Expression update, RecordKey key, Head base) {
+    update
+        .set(Attribute.CARRY, Carry.toBinary(key, base))
+        .set(Attribute.SCALE, Scales.describe(base.state()));
+    if (base.floor() > 1) {
+      update.set(Attribute.FLOOR, Item.number(base.floor()));
+    }
+    if (!base.expiring().equals(Head.Expiring.NONE)) {
+      setExpiring(update, base.expiring());
+    }
+  }
+
+  /** Requires the head to have been claimed that often. */
+  static Expression inTurn(Expression condition, long turn) {
+    return condition.whenEqual(Attribute.TURN, turn == 0 ? null : Item.number(turn));
+  }
+
+  private static void setExpiring(Expression update, Head.Expiring range) {
+    update
+        .set(Attribute.EXPIRING_FROM, Item.number(range.first()))
+        .set(
+            Attribute.EXPIRING_TO,
+            range.last() == Long.MAX_VALUE ? null : Item.number(range.last()));
+  }
+
   private Expression condition(RecordKey key, Head base, boolean foreign) {
     Expression condition = new Expression();
     Head.Token token = base.token();
@@ -97,9 +134,13 @@ record HeadUpdates(TableLayout layout, SummaryItems summaries) {
     } else {
       condition.whenEqual(Attribute.LATEST, Item.number(token.latest()));
     }
-    return condition
-        .whenEqual(Attribute.COMMIT, foreign ? null : Item.text(token.commitId()))
-        .whenEqual(Attribute.TURN, token.turn() == 0 ? null : Item.number(token.turn()));
+    // Any add since a commit moves the number, so a token without an add needs no further clause.
+    if (!token.lastAdd().isEmpty()) {
+      condition.whenEqual(Attribute.LAST_ADD, Item.text(token.lastAdd()));
+    }
+    return inTurn(
+        condition.whenEqual(Attribute.COMMIT, foreign ? null : Item.text(token.commitId())),
+        token.turn());
   }
 
   private static void updateState(Expression update, Attributes before, Attributes after) {

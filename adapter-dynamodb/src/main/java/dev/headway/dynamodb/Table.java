@@ -27,6 +27,7 @@ import software.amazon.awssdk.services.dynamodb.model.BatchWriteItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
 import software.amazon.awssdk.services.dynamodb.model.DynamoDbResponse;
 import software.amazon.awssdk.services.dynamodb.model.KeysAndAttributes;
+import software.amazon.awssdk.services.dynamodb.model.ReturnValue;
 import software.amazon.awssdk.services.dynamodb.model.ReturnValuesOnConditionCheckFailure;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
@@ -111,6 +112,24 @@ final class Table {
 
   Head head(RecordKey key, TimeBudget budget) {
     return heads.read(key, get(key, keys.head(key), budget));
+  }
+
+  /**
+   * Makes a conditional update that is safe to repeat, and returns the head afterwards, whether or
+   * not the condition held.
+   */
+  Head updateHead(RecordKey key, Expression expression, TimeBudget budget) {
+    UpdateItemRequest request =
+        update(key, expression, budget).returnValues(ReturnValue.ALL_NEW).build();
+    return call(
+        key,
+        () -> {
+          try {
+            return heads.read(key, billing.note(client.updateItem(request)).attributes());
+          } catch (ConditionalCheckFailedException failed) {
+            return head(key, budget);
+          }
+        });
   }
 
   /** Returns the projection of an item's key. */

@@ -9,6 +9,7 @@ import dev.headway.port.HistoryMode;
 import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
 import dev.headway.port.ItemId;
+import dev.headway.port.JournalStore;
 import dev.headway.port.Marker;
 import dev.headway.port.MessageWrite;
 import dev.headway.port.RecordKey;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,11 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
   @Override
   public HistoryMode historyMode() {
     return mode;
+  }
+
+  @Override
+  public Optional<JournalStore> journals() {
+    return Optional.of(new MemoryJournals(table, mishaps));
   }
 
   @Override

@@ -1,10 +1,12 @@
 package dev.headway.contract;
 
+import dev.headway.contract.PortCall.AddCall;
 import dev.headway.contract.PortCall.AllMarkersCall;
 import dev.headway.contract.PortCall.ArtifactsCall;
 import dev.headway.contract.PortCall.ClaimCall;
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.contract.PortCall.DeleteCall;
+import dev.headway.contract.PortCall.FenceCall;
 import dev.headway.contract.PortCall.HeadsCall;
 import dev.headway.contract.PortCall.InShardCall;
 import dev.headway.contract.PortCall.ListCall;
@@ -18,10 +20,12 @@ import dev.headway.contract.PortCall.ReportsCall;
 import dev.headway.contract.PortCall.ResetActivityCall;
 import dev.headway.contract.PortCall.ScanCall;
 import dev.headway.contract.PortCall.TouchCall;
+import dev.headway.contract.PortCall.TrimCall;
 import dev.headway.contract.PortCall.VersionCall;
 import dev.headway.contract.PortCall.VersionsCall;
 import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.events.Event;
+import dev.headway.port.Add;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.ConversationGroup;
@@ -32,6 +36,7 @@ import dev.headway.port.HistoryMode;
 import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
 import dev.headway.port.ItemId;
+import dev.headway.port.JournalStore;
 import dev.headway.port.ListedConversation;
 import dev.headway.port.Marker;
 import dev.headway.port.Needs;
@@ -43,6 +48,7 @@ import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
+import dev.headway.port.Trim;
 import dev.headway.port.VersionStore;
 import dev.headway.state.Attributes;
 import java.time.Duration;
@@ -61,7 +67,7 @@ import org.jspecify.annotations.Nullable;
  * not a request is answered by the real storage, unless a setter here has replaced it. Where the
  * real storage gives another one for {@link #metered}, the copy keeps the settings of that moment.
  */
-public class InterceptedStorage implements Storage, VersionStore, ConversationIndex {
+public class InterceptedStorage implements Storage, VersionStore, JournalStore, ConversationIndex {
   private final Storage real;
   private final PortHandler handler;
   private volatile @Nullable HistoryMode historyMode;
@@ -154,6 +160,26 @@ public class InterceptedStorage implements Storage, VersionStore, ConversationIn
   @Override
   public CommitResult commit(List<Commit> commits, Duration timeout) {
     return handle(new CommitCall(commits), timeout);
+  }
+
+  @Override
+  public Optional<JournalStore> journals() {
+    return real.versions().journals().map(any -> this);
+  }
+
+  @Override
+  public CommitResult add(Add add, Duration timeout) {
+    return handle(new AddCall(add), timeout);
+  }
+
+  @Override
+  public boolean trim(Trim trim, Duration timeout) {
+    return handle(new TrimCall(trim), timeout);
+  }
+
+  @Override
+  public Head fence(RecordKey key, long turn, Duration timeout) {
+    return handle(new FenceCall(key, turn), timeout);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.headway.contract;
 
+import dev.headway.port.Add;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.ConversationGroup;
@@ -9,6 +10,7 @@ import dev.headway.port.Head;
 import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
 import dev.headway.port.ItemId;
+import dev.headway.port.JournalStore;
 import dev.headway.port.ListedConversation;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
@@ -20,6 +22,7 @@ import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
+import dev.headway.port.Trim;
 import dev.headway.port.VersionStore;
 import dev.headway.state.Attributes;
 import java.time.Duration;
@@ -80,6 +83,35 @@ public sealed interface PortCall<R> {
     @Override
     public int batchSize() {
       return commits.size();
+    }
+  }
+
+  /** A call of {@link JournalStore#add}. */
+  record AddCall(Add add) implements Mutation<CommitResult> {
+    @Override
+    public CommitResult makeOn(Storage storage, Duration timeout) {
+      return storage.versions().journals().orElseThrow().add(add, timeout);
+    }
+
+    @Override
+    public int batchSize() {
+      return add.addition().parts().size();
+    }
+  }
+
+  /** A call of {@link JournalStore#trim}. */
+  record TrimCall(Trim trim) implements Mutation<Boolean> {
+    @Override
+    public Boolean makeOn(Storage storage, Duration timeout) {
+      return storage.versions().journals().orElseThrow().trim(trim, timeout);
+    }
+  }
+
+  /** A call of {@link JournalStore#fence}. */
+  record FenceCall(RecordKey key, long turn) implements Mutation<Head> {
+    @Override
+    public Head makeOn(Storage storage, Duration timeout) {
+      return storage.versions().journals().orElseThrow().fence(key, turn, timeout);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.headway.contract;
 
+import dev.headway.contract.PortCall.AddCall;
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Storage;
@@ -53,7 +54,11 @@ public final class Probe {
           }
         };
     for (Class<?> method : methods) {
-      always.put(method, failing.with(CommitCall.class, call -> new CommitResult.Unknown(down)));
+      always.put(
+          method,
+          failing
+              .with(CommitCall.class, call -> new CommitResult.Unknown(down))
+              .with(AddCall.class, call -> new CommitResult.Unknown(down)));
     }
   }
 

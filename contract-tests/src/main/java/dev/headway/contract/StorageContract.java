@@ -187,6 +187,34 @@ public abstract class StorageContract {
   }
 
   @Nested
+  class JournalStoreDuties extends JournalStoreContract {
+    JournalStoreDuties() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class Adds extends AddContract {
+    Adds() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class AddOutcomes extends AddOutcomeContract {
+    AddOutcomes() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class Counters extends CounterContract {
+    Counters() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
   class Scales extends ScaleContract {
     Scales() {
       super(StorageContract.this);

@@ -2,6 +2,7 @@ package dev.headway.codec;
 
 import dev.headway.state.Attributes;
 import dev.headway.state.FieldRules;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -40,6 +41,11 @@ record PathRules(FieldRules base, FieldPath path, UnaryOperator<FieldRules> decl
     public String nameInType(String storedName) {
       return base.nameInType(storedName);
     }
+
+    @Override
+    public Optional<Class<?>> javaType(String storedName) {
+      return base.javaType(storedName);
+    }
   }
 
   @Override
@@ -68,6 +74,11 @@ record PathRules(FieldRules base, FieldPath path, UnaryOperator<FieldRules> decl
   @Override
   public String nameInType(String storedName) {
     return here().nameInType(storedName);
+  }
+
+  @Override
+  public Optional<Class<?>> javaType(String storedName) {
+    return here().javaType(storedName);
   }
 
   private FieldRules here() {

@@ -8,6 +8,7 @@ import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,11 @@ record RenamingCodec<T>(
               @Override
               public String nameInType(String storedName) {
                 return base.nameInType(inner(storedName));
+              }
+
+              @Override
+              public Optional<Class<?>> javaType(String storedName) {
+                return base.javaType(inner(storedName));
               }
             });
   }

@@ -6,6 +6,7 @@ import dev.headway.engine.commit.LoopServices;
 import dev.headway.engine.heads.HeadCache;
 import dev.headway.engine.heads.SharedRead;
 import dev.headway.engine.history.HistoryWriter;
+import dev.headway.engine.history.JournalTrimmer;
 import dev.headway.engine.outcome.DecidingVersion;
 import dev.headway.engine.outcome.Settlement;
 import dev.headway.engine.pacing.Pacer;
@@ -41,6 +42,7 @@ import java.util.function.Function;
  * @param timing clock, threads and deadlines
  * @param writes the way in for writes
  * @param history the background writer
+ * @param trimmer shortens journals in the background
  * @param functions users' functions that are running
  * @param owners finds a version's owner where a feature stores it in no version item
  */
@@ -51,6 +53,7 @@ public record Engine(
     Timing timing,
     WriteQueues writes,
     HistoryWriter history,
+    JournalTrimmer trimmer,
     RunningFunctions functions,
     DecidingVersion.Owners owners) {
   private static final int PARALLEL_READS = 8;
@@ -73,6 +76,7 @@ public record Engine(
   public static Engine of(Storage storage, Timing timing, Settings settings) {
     VersionStore store = storage.versions();
     HistoryWriter history = new HistoryWriter(store, timing);
+    JournalTrimmer trimmer = new JournalTrimmer(store, history, timing);
     RunningFunctions functions = new RunningFunctions(timing.scheduler());
     LoopServices services =
         new LoopServices(
@@ -83,6 +87,7 @@ public record Engine(
             new CommitMemory(Runtime.getRuntime().maxMemory()),
             Pacer.factory(timing),
             history,
+            trimmer,
             functions,
             settings.prerequisites,
             settings.owners);
@@ -101,6 +106,7 @@ public record Engine(
         timing,
         writes,
         history,
+        trimmer,
         functions,
         settings.owners);
   }
@@ -178,5 +184,6 @@ public record Engine(
   public void flush(Deadline deadline) {
     checkOutsideFunctions("flush");
     history.flush(deadline);
+    trimmer.flush(deadline);
   }
 }

@@ -8,6 +8,13 @@ public sealed interface CommitResult {
   record Committed() implements CommitResult {}
 
   /**
+   * An {@link Add} landed.
+   *
+   * @param head the head that it left
+   */
+  record Added(Head head) implements CommitResult {}
+
+  /**
    * The head is no longer the commit's base. That may be this very commit's doing, so the library
    * goes on to find out who owns the next version.
    *

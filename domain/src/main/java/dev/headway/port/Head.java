@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param carried versions whose own items may not exist yet, oldest first; may end in the newest
  * @param carriedMarkers request ids whose markers may not exist yet
  * @param foreign the versions that other code may have written, in ascending order
+ * @param journal the adds since the last commit
  */
 public record Head(
     Token token,
@@ -26,19 +27,26 @@ public record Head(
     List<IndexEntry> indexed,
     List<StoredVersion> carried,
     List<Marker> carriedMarkers,
-    List<Range> foreign) {
+    List<Range> foreign,
+    Journal journal) {
   /** Stands for a record that has no head. */
   public static final Head NONE =
       new Head(new Token(0, "", 0), null, 1, Expiring.NONE, List.of(), List.of(), List.of());
 
   /**
-   * What a commit's condition compares, all three parts.
+   * What a commit's condition compares, all four parts.
    *
    * @param latest the newest version's number; 0 if there is none
    * @param commitId the last commit, with or without a version; empty if there was none
    * @param turn how often the record has been {@linkplain VersionStore#claim claimed}
+   * @param lastAdd the commit id of the journal's last entry; empty if it has none
    */
-  public record Token(long latest, String commitId, long turn) {}
+  public record Token(long latest, String commitId, long turn, String lastAdd) {
+    /** Creates the token of a head that has had no add since its last commit. */
+    public Token(long latest, String commitId, long turn) {
+      this(latest, commitId, turn, "");
+    }
+  }
 
   /**
    * The versions from the first to the last that was given an expiry. Only among them is a missing
@@ -80,7 +88,7 @@ public record Head(
     foreign = List.copyOf(foreign);
   }
 
-  /** Creates the head of a record that only the library writes. */
+  /** Creates the head of a record that only the library writes, and that has had no add. */
   public Head(
       Token token,
       @Nullable StoredVersion newest,
@@ -89,10 +97,10 @@ public record Head(
       List<IndexEntry> indexed,
       List<StoredVersion> carried,
       List<Marker> carriedMarkers) {
-    this(token, newest, floor, expiring, indexed, carried, carriedMarkers, List.of());
+    this(token, newest, floor, expiring, indexed, carried, carriedMarkers, List.of(), Journal.NONE);
   }
-
   /** Returns the newest version's number, or 0. */
+
   public long latest() {
     return token.latest();
   }
@@ -109,8 +117,62 @@ public record Head(
 
   /** Returns this head as a claim leaves it. */
   public Head claimed() {
-    Token next = new Token(token.latest(), token.commitId(), token.turn() + 1);
-    return new Head(next, newest, floor, expiring, indexed, carried, carriedMarkers, foreign);
+    return inNextTurn(journal);
+  }
+
+  /**
+   * Returns this head as {@link JournalStore#fence} leaves it: claimed, but by nobody for whom adds
+   * should wait.
+   */
+  public Head fenced() {
+    return inNextTurn(new Journal(journal.entries(), journal.baseOwner(), token.turn() + 1));
+  }
+
+  private Head inNextTurn(Journal next) {
+    return new Head(
+        new Token(token.latest(), token.commitId(), token.turn() + 1, token.lastAdd()),
+        newest,
+        floor,
+        expiring,
+        indexed,
+        carried,
+        carriedMarkers,
+        foreign,
+        next);
+  }
+
+  /**
+   * Returns this head with these further entries in its journal, of which there is at least one.
+   *
+   * @param openTurn see {@link Journal#openTurn}
+   * @throws IllegalArgumentException if it has no live version
+   */
+  public Head after(List<Addition> additions, long openTurn) {
+    return Journal.append(this, additions, openTurn);
+  }
+
+  /** Returns the number of the version below the journal's first. */
+  public long base() {
+    return journal.entries().isEmpty()
+        ? latest()
+        : journal.entries().get(0).versions().get(0).number() - 1;
+  }
+
+  /**
+   * Returns whether the journal has every add since a head with the same commit id: its newest
+   * version is there or is the base.
+   */
+  public boolean showsAddsSince(Head earlier) {
+    String owner = earlier.token.lastAdd();
+    return journal.baseOwner().equals(owner) || journal.find(owner).isPresent();
+  }
+
+  /**
+   * Returns whether a writer has claimed a turn on a record that is added to, and has not used it
+   * yet.
+   */
+  public boolean awaitsClaimer() {
+    return journal.openTurn() >= 0 && token.turn() > journal.openTurn();
   }
 
   /**
@@ -130,10 +192,11 @@ public record Head(
         indexed,
         carried,
         carriedMarkers,
-        foreign);
+        foreign,
+        journal);
   }
-
   /** Returns the newest version, unless there is none or it deleted or erased the record. */
+
   public Optional<StoredVersion> live() {
     return Optional.ofNullable(newest).filter(version -> version.life() == StoredVersion.Life.LIVE);
   }

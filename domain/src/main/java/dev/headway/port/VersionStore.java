@@ -35,6 +35,11 @@ public interface VersionStore extends ReportStore {
     return false;
   }
 
+  /** Returns the way to add to records without a commit, if the store has one. */
+  default Optional<JournalStore> journals() {
+    return Optional.empty();
+  }
+
   /**
    * Duty V1. Returns the heads of these distinct records, in order and as they were committed;
    * {@link Head#NONE} where there is none.

@@ -39,6 +39,15 @@ public interface AsyncRecords<T> {
   <R> CompletableFuture<Outcome<T, R>> decide(
       String id, Class<R> refusalType, Function<T, Decision<T, R>> function, WriteOptions options);
 
+  /** See {@link Records#add(String, Amounts)}. */
+  default CompletableFuture<Outcome<T, OutOfBounds>> add(String id, Amounts<T> amounts) {
+    return add(id, amounts, WriteOptions.defaults());
+  }
+
+  /** See {@link Records#add(String, Amounts, WriteOptions)}. */
+  CompletableFuture<Outcome<T, OutOfBounds>> add(
+      String id, Amounts<T> amounts, WriteOptions options);
+
   /** See {@link Records#delete(String, WriteOptions)}. */
   CompletableFuture<Version<T>> delete(String id, WriteOptions options);
 

@@ -7,6 +7,7 @@ import dev.headway.checks.ScanReport;
 import dev.headway.errors.AlreadyExistsException;
 import dev.headway.errors.FunctionFailedException;
 import dev.headway.errors.HeadwayException;
+import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.indexes.Index;
@@ -83,6 +84,36 @@ public interface Records<T> extends IndexUpkeep {
    */
   <R> Outcome<T, R> decide(
       String id, Class<R> refusalType, Function<T, Decision<T, R>> function, WriteOptions options);
+
+  /**
+   * Declares a top-level field as a counter, for {@link #add}. It makes no request and stores
+   * nothing.
+   *
+   * @param field a {@code byte}, {@code short}, {@code int} or {@code long}, one of their boxes, a
+   *     {@code BigInteger} or a {@code BigDecimal}
+   * @param bounds which hold for adds through this counter, and for no other write
+   * @throws InvalidInputException if the state has no such field, or its codec cannot tell
+   */
+  Counter<T> counter(String field, Bounds bounds);
+
+  /** Like {@link #counter(String, Bounds)}, for a codec that cannot tell the field's Java type. */
+  Counter<T> counter(String field, Class<? extends Number> javaType, Bounds bounds);
+
+  /** Adds with the default options. */
+  default Outcome<T, OutOfBounds> add(String id, Amounts<T> amounts) {
+    return add(id, amounts, WriteOptions.defaults());
+  }
+
+  /**
+   * Adds to one or more counters as the next version, or refuses if one would end outside its
+   * bounds. The outcome is never {@link Outcome.Unchanged}. It has the guarantees of {@link
+   * #decide}, but the adds of different processes do not conflict.
+   *
+   * @throws NotFoundException if there is no such record
+   * @throws InvalidInputException if a counter is another type's, its field is null, or the sum is
+   *     more than the field's Java type or DynamoDB can hold
+   */
+  Outcome<T, OutOfBounds> add(String id, Amounts<T> amounts, WriteOptions options);
 
   /** Reverts with the default options. */
   default Version<T> revert(String id, long number) {

@@ -1,6 +1,7 @@
 package dev.headway.records;
 
 import dev.headway.errors.NotFoundException;
+import dev.headway.errors.UnreadableStateException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -81,6 +82,8 @@ public final class Version<T> {
    * Returns the state.
    *
    * @throws NotFoundException if it is erased or pruned
+   * @throws UnreadableStateException if an add returned it, and the type rejects the sum of all
+   *     adds
    */
   public T state() {
     return present(state, "state");
@@ -116,6 +119,14 @@ public final class Version<T> {
   }
 
   private <V> V present(@Nullable V value, String what) {
+    if (value == null && status == Status.LIVE) {
+      throw new UnreadableStateException(
+          id
+              + ": version "
+              + number
+              + " was written, but with other processes' adds it has a state that its type rejects",
+          null);
+    }
     if (value == null) {
       throw new NotFoundException(
           id

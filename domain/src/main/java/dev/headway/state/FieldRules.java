@@ -1,6 +1,7 @@
 package dev.headway.state;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -34,6 +35,11 @@ public interface FieldRules {
   /** Returns what the application's type calls a stored field. */
   default String nameInType(String storedName) {
     return storedName;
+  }
+
+  /** Returns the Java type of a stored field, if the codec knows it. */
+  default Optional<Class<?>> javaType(String storedName) {
+    return Optional.empty();
   }
 
   /**

@@ -6,19 +6,24 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectNeste
 import dev.headway.contract.InterceptedStorage;
 import dev.headway.contract.Interceptor;
 import dev.headway.contract.PortCall;
+import dev.headway.contract.PortCall.AddCall;
 import dev.headway.contract.PortCall.ClaimCall;
 import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.FenceCall;
 import dev.headway.contract.PortCall.PurgeCall;
 import dev.headway.contract.PortCall.PutCall;
 import dev.headway.contract.PortCall.ReportsCall;
 import dev.headway.contract.PortCall.ScanCall;
 import dev.headway.contract.PortCall.TouchCall;
+import dev.headway.contract.PortCall.TrimCall;
 import dev.headway.contract.PortCall.VersionsCall;
 import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.contract.PortHandler;
 import dev.headway.contract.PortRequest;
 import dev.headway.contract.StorageContract;
 import dev.headway.inmemory.InMemoryStorage;
+import dev.headway.port.Add;
+import dev.headway.port.Addition;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Head;
@@ -27,11 +32,13 @@ import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
 import dev.headway.port.Storage;
 import dev.headway.port.Summary;
+import dev.headway.port.Trim;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -167,7 +174,109 @@ class BrokenAdapterTest {
                       .resetActivity(call.args().key(), seen, call.args().time(), ANY);
             }),
         defect("c2", "revives a deleted conversation", TouchCall.class, BrokenAdapterTest::revive),
-        defect("c6", "purges nothing", PurgeCall.class, call -> true));
+        defect("c6", "purges nothing", PurgeCall.class, call -> true),
+        addsIgnoring(
+            "j1a",
+            "the commit id",
+            (add, head) ->
+                seeing(
+                    add,
+                    withToken(
+                        add.seen(),
+                        head.token().commitId(),
+                        add.seen().token().turn(),
+                        add.seen().token().lastAdd()))),
+        addsIgnoring(
+            "j1a",
+            "the turn",
+            (add, head) ->
+                seeing(
+                    add,
+                    withToken(
+                        add.seen(),
+                        add.seen().token().commitId(),
+                        head.token().turn(),
+                        add.seen().token().lastAdd()))),
+        addsIgnoring(
+            "j1b",
+            "the newest version seen",
+            (add, head) ->
+                seeing(
+                    add,
+                    withToken(
+                        add.seen(),
+                        add.seen().token().commitId(),
+                        add.seen().token().turn(),
+                        head.token().lastAdd()))),
+        addsIgnoring(
+            "j1c",
+            "the limit",
+            (add, head) ->
+                new Add(add.key(), add.seen(), add.addition(), Long.MAX_VALUE, add.ranges())),
+        addsIgnoring(
+            "j1d",
+            "its own entry",
+            (add, head) ->
+                head.journal().find(add.addition().commitId()).isEmpty()
+                    ? add
+                    : sending(add, "again", add.addition().parts())),
+        addsIgnoring(
+            "j1d",
+            "its request ids",
+            (add, head) ->
+                add.isNewTo(head)
+                    ? add
+                    : sending(
+                        add,
+                        add.addition().commitId(),
+                        add.addition().parts().stream()
+                            .map(
+                                part ->
+                                    new Addition.Part(
+                                        part.amounts(), part.note(), part.retention(), "", ""))
+                            .toList())),
+        addsIgnoring(
+            "j1e",
+            "the ranges",
+            (add, head) -> new Add(add.key(), add.seen(), add.addition(), add.limit(), Map.of())),
+        defect(
+            "j1b",
+            "commits whoever owns the newest version",
+            CommitCall.class,
+            call ->
+                call.proceedWith(
+                    rebuilt(
+                        call,
+                        commit ->
+                            new Commit(
+                                commit.key(),
+                                withToken(
+                                    commit.base(),
+                                    commit.base().token().commitId(),
+                                    commit.base().token().turn(),
+                                    call.real()
+                                        .versions()
+                                        .head(commit.key(), ANY)
+                                        .token()
+                                        .lastAdd()),
+                                commit.next(),
+                                commit.entries())))),
+        defect(
+            "j2",
+            "trims whatever is in front",
+            TrimCall.class,
+            call -> {
+              Trim trim = call.args().trim();
+              return call.proceedWith(
+                  new TrimCall(
+                      new Trim(
+                          trim.key(), call.real().versions().head(trim.key(), ANY), trim.count())));
+            }),
+        defect(
+            "j3",
+            "reads where it should fence",
+            FenceCall.class,
+            call -> call.real().versions().head(call.args().key(), ANY)));
   }
 
   @ParameterizedTest(name = "{0} catches an adapter that {1}")
@@ -178,13 +287,21 @@ class BrokenAdapterTest {
             failures(
                 defect,
                 true,
-                duty.startsWith("v") ? "VersionStoreDuties" : "ConversationIndexDuties"))
+                Map.of(
+                        'v',
+                        "VersionStoreDuties",
+                        'c',
+                        "ConversationIndexDuties",
+                        'j',
+                        "JournalStoreDuties")
+                    .get(duty.charAt(0))))
         .anyMatch(test -> test.startsWith(duty + "_"));
   }
 
   @Test
   void aSoundAdapterPassesUnlessItDeniesTransactionsThatItHas() throws ClassNotFoundException {
     assertThat(failures(PortHandler.PROCEED, true, "VersionStoreDuties")).isEmpty();
+    assertThat(failures(PortHandler.PROCEED, true, "JournalStoreDuties")).isEmpty();
     assertThat(failures(PortHandler.PROCEED, false, "VersionStoreDuties"))
         .singleElement()
         .asString()
@@ -222,6 +339,50 @@ class BrokenAdapterTest {
   private static CommitCall rebuilt(
       PortRequest<CommitCall, CommitResult> call, UnaryOperator<Commit> change) {
     return new CommitCall(call.args().commits().stream().map(change).toList());
+  }
+
+  /**
+   * Returns an adapter that fits an add to the stored head, so that one clause of its condition
+   * always holds.
+   */
+  private static Arguments addsIgnoring(
+      String duty, String clause, BiFunction<Add, Head, Add> fitted) {
+    return defect(
+        duty,
+        "adds without regard to " + clause,
+        AddCall.class,
+        call ->
+            call.proceedWith(
+                new AddCall(
+                    fitted.apply(
+                        call.args().add(),
+                        call.real().versions().head(call.args().add().key(), ANY)))));
+  }
+
+  private static Add seeing(Add add, Head seen) {
+    return new Add(add.key(), seen, add.addition(), add.limit(), add.ranges());
+  }
+
+  private static Add sending(Add add, String commitId, List<Addition.Part> parts) {
+    return new Add(
+        add.key(),
+        add.seen(),
+        new Addition(commitId, add.addition().time(), parts),
+        add.limit(),
+        add.ranges());
+  }
+
+  private static Head withToken(Head head, String commitId, long turn, String lastAdd) {
+    return new Head(
+        new Head.Token(head.latest(), commitId, turn, lastAdd),
+        head.newest(),
+        head.floor(),
+        head.expiring(),
+        head.indexed(),
+        head.carried(),
+        head.carriedMarkers(),
+        head.foreign(),
+        head.journal());
   }
 
   private static Head withoutCarried(Head head) {

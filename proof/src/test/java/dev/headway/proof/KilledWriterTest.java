@@ -6,8 +6,13 @@ import dev.headway.Headway;
 import dev.headway.checks.Finding;
 import dev.headway.contract.Wallet;
 import dev.headway.dynamodb.DynamoDbStorage;
+import dev.headway.records.Amounts;
+import dev.headway.records.Bounds;
+import dev.headway.records.OutOfBounds;
+import dev.headway.records.Outcome;
 import dev.headway.records.Records;
 import dev.headway.records.Version;
+import dev.headway.records.WriteOptions;
 import dev.headway.testbed.network.Clients;
 import dev.headway.testbed.network.Link;
 import dev.headway.testbed.servers.LocalServer;
@@ -21,9 +26,11 @@ import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -39,30 +46,46 @@ class KilledWriterTest {
 
   /**
    * Deposits from four threads, and prints each version that it is told of. Arguments: endpoint,
-   * id.
+   * id, and the percentage of adds.
    */
   static final class Writer {
     public static void main(String[] args) {
       Records<Wallet> wallets =
           open(new Clients(URI.create(args[0]))).records("WALLET", Wallet.class);
+      Amounts<Wallet> one = wallets.counter("balance", Bounds.none()).by(1);
       long end = System.nanoTime() + Duration.ofSeconds(30).toNanos();
+      Function<WriteOptions, Version<Wallet>> update =
+          options ->
+              wallets.createOrUpdate(
+                  args[1],
+                  wallet -> Wallet.of(wallet.map(Wallet::balance).orElse(0L) + 1),
+                  options);
+      // A lone instance would commit its adds.
+      Records<Wallet> other =
+          open(new Clients(URI.create(args[0]))).records("WALLET", Wallet.class);
+      tell(update);
       for (int thread = 0; thread < 4; thread++) {
+        Records<Wallet> adder = thread % 2 == 0 ? wallets : other;
         new Thread(
                 () -> {
                   while (System.nanoTime() < end) {
-                    String token = UUID.randomUUID().toString();
-                    long number =
-                        wallets
-                            .createOrUpdate(
-                                args[1],
-                                wallet ->
-                                    new Wallet(token, wallet.map(Wallet::balance).orElse(0L) + 1))
-                            .number();
-                    System.out.println(number + " " + token);
+                    tell(
+                        ThreadLocalRandom.current().nextInt(100) < Integer.parseInt(args[2])
+                            ? options ->
+                                ((Outcome.Written<Wallet, OutOfBounds>)
+                                        adder.add(args[1], one, options))
+                                    .version()
+                            : update);
                   }
                 })
             .start();
       }
+    }
+
+    private static void tell(Function<WriteOptions, Version<Wallet>> deposit) {
+      String token = UUID.randomUUID().toString();
+      System.out.println(
+          deposit.apply(WriteOptions.defaults().withReason(token)).number() + " " + token);
     }
 
     private Writer() {}
@@ -90,7 +113,11 @@ class KilledWriterTest {
                   check(
                       wallets,
                       id,
-                      runAndKill(server.endpoint(), id, Duration.ofMillis(random.nextInt(250))));
+                      runAndKill(
+                          server.endpoint(),
+                          id,
+                          List.of(100, 0, 90).get((kill + lane) % 3),
+                          Duration.ofMillis(random.nextInt(250))));
                 }
               });
     }
@@ -106,13 +133,13 @@ class KilledWriterTest {
     List<Version<Wallet>> history = wallets.history(id).stream().toList();
     assertThat(history.stream().map(version -> version.state().balance()))
         .isEqualTo(LongStream.rangeClosed(1, history.size()).boxed().toList());
-    assertThat(history.stream().map(version -> version.state().owner()).distinct())
+    assertThat(history.stream().map(version -> version.note().reason().orElseThrow()).distinct())
         .hasSameSizeAs(history);
     assertThat(told)
         .isNotEmpty()
         .allMatch(
             history.stream()
-                    .map(version -> version.number() + " " + version.state().owner())
+                    .map(version -> version.number() + " " + version.note().reason().orElseThrow())
                     .collect(Collectors.toSet())
                 ::contains);
     List<Finding> findings = wallets.audit(id);
@@ -121,7 +148,8 @@ class KilledWriterTest {
     acknowledged.addAndGet(told.size());
   }
 
-  private static List<String> runAndKill(URI endpoint, String id, Duration afterFirstUpdate) {
+  private static List<String> runAndKill(
+      URI endpoint, String id, int addPercent, Duration afterFirstUpdate) {
     try {
       Process writer =
           new ProcessBuilder(
@@ -132,7 +160,8 @@ class KilledWriterTest {
                   System.getProperty("java.class.path"),
                   Writer.class.getName(),
                   endpoint.toString(),
-                  id)
+                  id,
+                  Integer.toString(addPercent))
               .redirectError(ProcessBuilder.Redirect.DISCARD)
               .start();
       try (BufferedReader output = writer.inputReader()) {

@@ -1,13 +1,17 @@
 package dev.headway.engine.codec;
 
 import dev.headway.engine.sizes.Sizes;
+import dev.headway.errors.HeadwayException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.UnreadableStateException;
+import dev.headway.internal.encoding.Delta;
 import dev.headway.internal.encoding.SizeBudget;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
+import dev.headway.state.FieldRules;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,6 +134,41 @@ public final class CheckedCodec<T> {
     } catch (Throwable e) {
       throw unstorable(subject, e);
     }
+  }
+
+  /** Returns what the codec declares of its fields. */
+  public FieldRules rules() {
+    return codec.rules();
+  }
+
+  /**
+   * Returns a state with some of the attributes that the codec writes changed. Unless the type
+   * makes more of that, as with a field that it works out from others, all else stays as it is
+   * stored.
+   */
+  public Encoded<T> edit(Object subject, Opened<T> before, UnaryOperator<Attributes> change) {
+    try {
+      Attributes known = change.apply(before.known());
+      T value = Objects.requireNonNull(codec.decode(known), "it decodes to null");
+      if (!codec.encode(value).equals(known)) {
+        return encode(subject, value, before);
+      }
+      Attributes stored =
+          before.source() == null
+              ? known
+              : Delta.between(before.known(), known).applyTo(before.stored());
+      checkSize(stored);
+      return new Encoded<>(value, stored);
+    } catch (HeadwayException e) {
+      throw e;
+    } catch (Throwable e) {
+      throw unstorable(subject, e);
+    }
+  }
+
+  /** Returns whether the type reads these attributes, and writes them back as they are. */
+  public boolean holds(Attributes known) {
+    return known.equals(Place.readBack(codec, known));
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
 import dev.headway.state.FieldRules;
 import dev.headway.state.Value;
+import java.util.Optional;
 
 /**
  * The codec that needs no annotations. A record or a sealed family of records becomes its fields; a
@@ -22,6 +23,13 @@ public final class RecordCodec<T> implements Codec<T> {
           return Shapes.of(type);
         }
       };
+
+  private record LoneRules(Class<?> type) implements FieldRules {
+    @Override
+    public Optional<Class<?>> javaType(String storedName) {
+      return storedName.equals(LONE_VALUE) ? Optional.of(type) : Optional.empty();
+    }
+  }
 
   private final Class<T> type;
   private final Shape shape;
@@ -54,7 +62,7 @@ public final class RecordCodec<T> implements Codec<T> {
 
   @Override
   public FieldRules rules() {
-    return lone ? FieldRules.NONE : shape;
+    return lone ? new LoneRules(type) : shape;
   }
 
   @Override

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -118,6 +119,14 @@ final class RecordShape implements Shape {
   @Override
   public FieldRules field(Attributes parent, String name) {
     return rules.getOrDefault(name, NONE);
+  }
+
+  @Override
+  public Optional<Class<?>> javaType(String storedName) {
+    return fields.stream()
+        .filter(field -> field.name.equals(storedName))
+        .findFirst()
+        .map(field -> field.accessor.getReturnType());
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.headway.state.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -64,6 +65,17 @@ final class SealedShape implements Shape {
   @Override
   public FieldRules field(Attributes parent, String name) {
     return rulesOf(parent).field(parent, name);
+  }
+
+  /** The members that have the field must agree. */
+  @Override
+  public Optional<Class<?>> javaType(String storedName) {
+    List<Class<?>> types =
+        shapes.values().stream()
+            .<Class<?>>flatMap(member -> member.javaType(storedName).stream())
+            .distinct()
+            .toList();
+    return types.size() > 1 ? Optional.of(Object.class) : types.stream().findFirst();
   }
 
   @Override

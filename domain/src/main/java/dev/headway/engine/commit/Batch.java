@@ -3,6 +3,7 @@ package dev.headway.engine.commit;
 import dev.headway.engine.heads.CachedHead;
 import dev.headway.engine.heads.CarriedEntries;
 import dev.headway.engine.heads.CarrySpace;
+import dev.headway.engine.outcome.AddSearch;
 import dev.headway.engine.outcome.DecidingVersion;
 import dev.headway.engine.outcome.RequestId;
 import dev.headway.engine.outcome.Result;
@@ -14,16 +15,19 @@ import dev.headway.engine.write.Call;
 import dev.headway.engine.write.Draft;
 import dev.headway.engine.write.DraftCommit;
 import dev.headway.engine.write.Effect;
+import dev.headway.engine.write.Shortcut;
 import dev.headway.engine.write.Verdict;
 import dev.headway.engine.write.Waiting;
 import dev.headway.errors.FunctionFailedException;
 import dev.headway.errors.HeadwayException;
+import dev.headway.port.Add;
 import dev.headway.port.Commit;
 import dev.headway.port.Head;
 import dev.headway.port.HistoryMode;
 import dev.headway.port.Marker;
 import dev.headway.port.StoredVersion;
 import dev.headway.state.Attributes;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -31,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +63,7 @@ final class Batch {
   private final List<DraftCommit> drafts = new ArrayList<>();
   private final List<CarrySpace> spaces = new ArrayList<>();
   private final List<Member> members = new ArrayList<>();
+  private final AddPlan adds = new AddPlan();
   private boolean transaction;
   private int items;
   private long bytes;
@@ -152,6 +158,10 @@ final class Batch {
       }
     }
     members.add(new Member(new Answer<>(call, verdict.answer()), results));
+    Shortcut shortcut = effects.size() == 1 ? effects.get(0).shortcut() : null;
+    if (shortcut != null) {
+      adds.add(shortcut, request);
+    }
     return true;
   }
 
@@ -192,6 +202,24 @@ final class Batch {
                 contended);
   }
 
+  /**
+   * Returns the batch as one entry for the journal; null unless it is all adds that can take the
+   * shortcut. See {@link AddPlan#toAdd}.
+   */
+  @Nullable Add toAdd(Instant now, long lead) {
+    return transaction || adds.size() < members.size()
+        ? null
+        : adds.toAdd(drafts.get(0), now, lead);
+  }
+
+  /** Returns the answers once that entry has landed. */
+  List<Answer<?>> answers(AddSearch.Found found) {
+    return IntStream.range(0, members.size())
+        .<Answer<?>>mapToObj(
+            place -> members.get(place).call().added(found.number() + place, found.version(place)))
+        .toList();
+  }
+
   List<Commit> commits() {
     List<Commit> commits = new ArrayList<>(drafts.size());
     for (int i = 0; i < drafts.size(); i++) {
@@ -211,8 +239,10 @@ final class Batch {
   /**
    * Returns the tickets of the calls that the commit would apply, or whose request ids it would
    * answer.
+   *
+   * @param add the batch as it is sent, if it takes the shortcut
    */
-  Map<Call<?>, Supplier<Ticket>> tickets() {
+  Map<Call<?>, Supplier<Ticket>> tickets(@Nullable Add add) {
     Map<Call<?>, Supplier<Ticket>> tickets = new HashMap<>();
     for (Member member : members) {
       RequestId request = member.call().write().request();
@@ -220,7 +250,9 @@ final class Batch {
           request == null ? member.results : markers(request).stream().map(Result::of).toList();
       if (results.stream()
           .anyMatch(result -> request != null || result.answer() == Marker.Answer.APPLIED)) {
-        tickets.put(member.call(), () -> new Ticket(deciding(), results, request));
+        tickets.put(
+            member.call(),
+            () -> new Ticket(deciding(), results, request, add == null ? null : AddSearch.of(add)));
       }
     }
     return tickets;

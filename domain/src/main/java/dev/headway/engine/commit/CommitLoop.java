@@ -1,8 +1,12 @@
 package dev.headway.engine.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.engine.heads.LeasedHeads;
 import dev.headway.engine.heads.SharedRead;
 import dev.headway.engine.history.HistoryJob;
+import dev.headway.engine.outcome.AddSearch;
+import dev.headway.engine.outcome.DecidingVersion;
 import dev.headway.engine.outcome.Ticket;
 import dev.headway.engine.pacing.Pacer;
 import dev.headway.engine.pacing.Pause;
@@ -10,6 +14,7 @@ import dev.headway.engine.time.Failures;
 import dev.headway.engine.time.Timing;
 import dev.headway.engine.write.Answer;
 import dev.headway.engine.write.Call;
+import dev.headway.engine.write.Change;
 import dev.headway.engine.write.DraftCommit;
 import dev.headway.engine.write.Step;
 import dev.headway.engine.write.Waiting;
@@ -19,10 +24,10 @@ import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.OverloadedException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.events.Event;
+import dev.headway.port.Add;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
-import dev.headway.port.RecordLockedException;
 import dev.headway.port.StoreUnavailableException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -115,8 +120,10 @@ public final class CommitLoop {
     } else if (state instanceof State.CheckingOutcome checking) {
       return checkOutcome(checking, waiting);
     } else if (state instanceof State.Landed landed) {
-      Batch batch = landed.commit().batch();
-      return goTo(State.NEEDS_HEADS, batch.answers(), pacer.afterWin(waiting.size(), batch.size()));
+      return goTo(
+          State.NEEDS_HEADS,
+          landed.answers(),
+          pacer.afterWin(waiting.size(), landed.answers().size()));
     }
     return obtainHeads(waiting);
   }
@@ -147,12 +154,13 @@ public final class CommitLoop {
       return awaitMemory(List.of());
     }
     pacer.batchBegins(waiting.size());
-    Optional<Pause> forLease = heads.acquire();
+    Change<?> first = waiting.calls().get(0).write().change();
+    Optional<Pause> forLease = heads.acquire(services.takesAdds() && first.mayAdd());
     if (forLease.isPresent()) {
       return goTo(state, List.of(), forLease.get());
     }
     List<SharedRead> prerequisites = services.prerequisites().apply(keys);
-    boolean asked = heads.obtain(waiting.calls().get(0).write().change().creates(), prerequisites);
+    boolean asked = heads.obtain(first.creates(), prerequisites);
     for (SharedRead other : prerequisites) {
       if (other.isDue()) {
         return goTo(state, List.of(), new Pause.Event(other.reading(), Pause.FOR_EVER));
@@ -183,17 +191,34 @@ public final class CommitLoop {
     if (!memory.take(batch.heapBytes())) {
       return awaitMemory(answers);
     }
+    Add add = shortcut(batch);
+    Optional<Pause> beforeAdd =
+        add == null
+            ? Optional.empty()
+            : pacer.beforeAdd(add, waiting.calls().get(0).write().deadline());
+    if (beforeAdd.isPresent()) {
+      heads.forget();
+      return goTo(State.NEEDS_HEADS, answers, beforeAdd.get());
+    }
     List<HistoryJob> jobs = new ArrayList<>(services.history().mustFinishFirst());
-    for (int i = 0; i < keys.size(); i++) {
+    for (int i = 0; add == null && i < keys.size(); i++) {
       jobs.addAll(batch.isOverfilled(i, pacer.isContended(i)) ? heads.storeCarried(i) : List.of());
     }
     if (jobs.isEmpty()) {
       return goTo(
-          new State.Sending(new SealedCommit(batch, start, now()), false), answers, Pause.NONE);
+          new State.Sending(new SealedCommit(batch, add, start, now()), false),
+          answers,
+          Pause.NONE);
     }
     CompletableFuture<Void> stored = services.history().await(jobs);
     return goTo(
         new State.AwaitingHistory(batch, stored), answers, new Pause.Event(stored, Pause.FOR_EVER));
+  }
+
+  /** Returns the batch as an add, if it can take the shortcut and gains by that (rule 19). */
+  private @Nullable Add shortcut(Batch batch) {
+    Add add = services.takesAdds() ? batch.toAdd(timing.now(), pacer.addLead()) : null;
+    return add != null && pacer.prefersShortcut(add) ? add : null;
   }
 
   /** Drops the batch and the heads, which are what takes the memory (rule 10). */
@@ -228,9 +253,13 @@ public final class CommitLoop {
   private Step send(State.Sending sending, Waiting waiting) {
     SealedCommit commit = sending.commit();
     State.Sending uncertain = new State.Sending(commit, true);
+    Add add = commit.add();
     CommitResult result;
     try {
-      result = services.store().commit(commit.commits(), pacer.attemptTimeout());
+      result =
+          add == null
+              ? services.store().commit(commit.commits(), pacer.attemptTimeout())
+              : services.store().journals().orElseThrow().add(add, pacer.attemptTimeout());
     } catch (Throwable e) {
       // Only a typed error says that the attempt did not land.
       state = e instanceof HeadwayException ? sending : uncertain;
@@ -240,9 +269,7 @@ public final class CommitLoop {
       return retry(uncertain, unknown.cause());
     }
     if (result instanceof CommitResult.TryAgain again) {
-      if (!sending.uncertain()
-          && again.cause() instanceof RecordLockedException
-          && pacer.lockedOut()) {
+      if (!sending.uncertain() && pacer.startsOver(again.cause(), add != null)) {
         heads.forget();
         return retry(State.NEEDS_HEADS, again.cause());
       }
@@ -260,14 +287,24 @@ public final class CommitLoop {
               waiting.arrivals(),
               0));
     }
+    if (add != null) {
+      Head head = ((CommitResult.Added) result).head();
+      return added(
+          commit, head, AddSearch.of(add).in(head, services.store(), pacer.attemptTimeout()));
+    }
     return landed(commit, Map.of());
   }
 
   private Step checkOutcome(State.CheckingOutcome checking, Waiting waiting) {
     SealedCommit commit = checking.commit();
+    OutcomeCheck check = new OutcomeCheck(services.store(), services.owners());
+    Add add = commit.add();
+    Optional<AddSearch.Found> found =
+        add == null ? Optional.empty() : check.find(add, checking, pacer.attemptTimeout());
     Optional<Boolean> landed =
-        new OutcomeCheck(services.store(), services.owners())
-            .hasLanded(checking, pacer.attemptTimeout());
+        add == null
+            ? check.hasLanded(checking, pacer.attemptTimeout())
+            : found.map(each -> each.finding() == DecidingVersion.Finding.LANDED);
     if (landed.isEmpty()) {
       return retry(
           new State.CheckingOutcome(
@@ -276,11 +313,13 @@ public final class CommitLoop {
               "the version whose owner would tell has not appeared", null));
     }
     if (landed.get()) {
-      return landed(commit, checking.found());
+      return found.isPresent()
+          ? added(commit, requireNonNull(checking.found().get(keys.get(0))), found.get())
+          : landed(commit, checking.found());
     }
     timing.events().emit(() -> new Event.Conflicted(keys.get(0).type(), commit.batch().size()));
     succeeded();
-    heads.lost(checking.found());
+    heads.lost(checking.found(), add);
     Optional<Pause> beforeClaim = pacer.afterLoss(waiting.calls().get(0).write().deadline());
     if (beforeClaim.isEmpty()) {
       return goTo(newBatch(checking.confirms()));
@@ -296,13 +335,7 @@ public final class CommitLoop {
    */
   private Step landed(SealedCommit commit, Map<RecordKey, Head> later) {
     Batch batch = commit.batch();
-    state = new State.Landed(commit);
-    timing
-        .events()
-        .emit(
-            () ->
-                new Event.Committed(
-                    keys.get(0).type(), batch.size(), Duration.ofNanos(now() - commit.sealedAt())));
+    noteLanded(commit, batch.answers());
     for (int i = 0; i < keys.size(); i++) {
       DraftCommit draft = batch.drafts().get(i);
       // Unless a transaction has returned, its items may be invisible, and are checked like a
@@ -316,8 +349,27 @@ public final class CommitLoop {
           later.get(draft.key()));
       services.history().prune(draft.key(), draft.base().floor(), draft.pruneBelow());
     }
-    succeeded();
     return goTo(state);
+  }
+
+  /** Takes in an add that has landed, where {@code head} is that of then or later. */
+  private Step added(SealedCommit commit, Head head, AddSearch.Found found) {
+    noteLanded(commit, commit.batch().answers(found));
+    heads.added(requireNonNull(commit.add()), head, commit.sealedAt(), services.trimmer());
+    return goTo(state);
+  }
+
+  private void noteLanded(SealedCommit commit, List<Answer<?>> answers) {
+    state = new State.Landed(commit, answers);
+    timing
+        .events()
+        .emit(
+            () ->
+                new Event.Committed(
+                    keys.get(0).type(),
+                    answers.size(),
+                    Duration.ofNanos(now() - commit.sealedAt())));
+    succeeded();
   }
 
   /** Ends the calls that an error which will not pass concerns. */
@@ -325,7 +377,7 @@ public final class CommitLoop {
     if (state instanceof State.Landed landed) {
       // Nothing after the commit turns it into a failure (rule 12).
       heads.forget();
-      return done(landed.commit().batch().answers());
+      return done(landed.answers());
     }
     List<Call<?>> calls = waiting.calls();
     boolean uncertain =

@@ -1,11 +1,14 @@
 package dev.headway.engine.commit;
 
+import dev.headway.engine.outcome.AddSearch;
 import dev.headway.engine.outcome.DecidingVersion;
 import dev.headway.engine.write.Draft;
 import dev.headway.engine.write.DraftCommit;
 import dev.headway.errors.DamagedDataException;
+import dev.headway.port.Add;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
+import dev.headway.port.StoreUnavailableException;
 import dev.headway.port.VersionStore;
 import java.time.Duration;
 import java.util.Iterator;
@@ -56,9 +59,34 @@ record OutcomeCheck(VersionStore store, DecidingVersion.Owners owners) {
     return isOurs(unmoved, head, state, timeout);
   }
 
+  /**
+   * Like {@link #hasLanded}, for an add (rule 22). Its failure may rest on a clause that can become
+   * true again, so it is fenced first.
+   */
+  Optional<AddSearch.Found> find(Add add, State.CheckingOutcome state, Duration timeout) {
+    Head head = state.found().computeIfAbsent(add.key(), key -> store.head(key, timeout));
+    if (add.mayStillLand(head) && head.journal().find(add.addition().commitId()).isEmpty()) {
+      head = store.journals().orElseThrow().fence(add.key(), head.token().turn(), timeout);
+      state.found().put(add.key(), head);
+      if (add.mayStillLand(head)) {
+        throw new StoreUnavailableException("a fence has not raised the turn", null);
+      }
+    }
+    AddSearch search = AddSearch.of(add);
+    AddSearch.Found found = search.in(head, store, timeout);
+    return conclude(found.finding(), search.first(), head, state).map(landed -> found);
+  }
+
   private Optional<Boolean> isOurs(
       DecidingVersion deciding, Head head, State.CheckingOutcome state, Duration timeout) {
-    DecidingVersion.Finding finding = deciding.check(head, store, owners, timeout);
+    return conclude(deciding.check(head, store, owners, timeout), deciding, head, state);
+  }
+
+  private static Optional<Boolean> conclude(
+      DecidingVersion.Finding finding,
+      DecidingVersion deciding,
+      Head head,
+      State.CheckingOutcome state) {
     if (finding != DecidingVersion.Finding.NOT_FOUND || !state.uncertain()) {
       return Optional.of(finding == DecidingVersion.Finding.LANDED);
     }

@@ -1,7 +1,9 @@
 package dev.headway.engine.commit;
 
+import dev.headway.engine.write.Answer;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -58,5 +60,5 @@ sealed interface State {
       implements InFlight {}
 
   /** It has landed, and its callers are still to be answered. */
-  record Landed(SealedCommit commit) implements InFlight {}
+  record Landed(SealedCommit commit, List<Answer<?>> answers) implements InFlight {}
 }

@@ -1,9 +1,12 @@
 package dev.headway.engine.heads;
 
 import dev.headway.engine.pacing.RecordPacing;
+import dev.headway.port.Entry;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What this instance knows of one record. Only the commit loop that holds its lease touches it. */
 public final class CachedHead {
@@ -39,6 +42,13 @@ public final class CachedHead {
     return carried;
   }
 
+  /** Returns all that the head carries. */
+  List<Entry> entries() {
+    List<Entry> entries = new ArrayList<>(head.carried());
+    entries.addAll(head.carriedMarkers());
+    return entries;
+  }
+
   /** Starts a lease. */
   void leased(long now) {
     if (now - seenAt > ITEMS_TRUSTED_NANOS) {
@@ -51,7 +61,9 @@ public final class CachedHead {
    * table may have gone back to a backup, which lacks items that were known to exist.
    */
   void found(Head current, long now) {
-    if (!current.shows(head.token().commitId())) {
+    String last =
+        head.token().lastAdd().isEmpty() ? head.token().commitId() : head.token().lastAdd();
+    if (!current.shows(last)) {
       carried.clear();
     }
     committed(current, now);

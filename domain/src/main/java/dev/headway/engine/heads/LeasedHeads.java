@@ -2,10 +2,12 @@ package dev.headway.engine.heads;
 
 import dev.headway.engine.history.HistoryJob;
 import dev.headway.engine.history.HistoryWriter;
+import dev.headway.engine.history.JournalTrimmer;
 import dev.headway.engine.pacing.Pacer;
 import dev.headway.engine.pacing.Pause;
 import dev.headway.engine.time.Timing;
 import dev.headway.events.Event;
+import dev.headway.port.Add;
 import dev.headway.port.Commit;
 import dev.headway.port.Entry;
 import dev.headway.port.Head;
@@ -59,8 +61,10 @@ public final class LeasedHeads {
   /**
    * Takes the lease, after any other loop that wants one of its records; or returns what to wait
    * for.
+   *
+   * @param adding whether the first write is likely to take the shortcut
    */
-  public Optional<Pause> acquire() {
+  public Optional<Pause> acquire(boolean adding) {
     if (lease != null && !heads.isEmpty() && lease.isWanted()) {
       release();
     }
@@ -82,7 +86,7 @@ public final class LeasedHeads {
       pacer.begin(heads.stream().map(head -> head.pacing).toList());
       for (int i = 0; i < heads.size(); i++) {
         heads.get(i).leased(now());
-        heads.get(i).known = pacer.trustsCache(i, heads.get(i).known);
+        heads.get(i).known = pacer.trustsCache(i, heads.get(i).known, adding);
       }
     }
     return Optional.empty();
@@ -144,8 +148,7 @@ public final class LeasedHeads {
    */
   public List<HistoryJob> storeCarried(int record) {
     CachedHead cached = heads.get(record);
-    cached.carried().follow(cached.head(), List.of(), HistoryJob.DONE, history::checkAndWrite);
-    return cached.carried().jobs();
+    return cached.carried().store(cached.entries(), history::checkAndWrite);
   }
 
   /**
@@ -166,26 +169,73 @@ public final class LeasedHeads {
       @Nullable Head later) {
     CachedHead cached = heads.get(record);
     Pacer.HistoryDelay delay = pacer.won(record, commit.base());
+    cached.committed(commit.next(), now());
+    List<Entry> onHead = cached.entries();
     cached
         .carried()
-        .follow(
-            commit.next(),
+        .add(
             unwritten.isEmpty() ? written : unwritten,
-            history.write(unwritten, sentAt, delay.write()),
-            inherited -> history.checkAndWrite(inherited, sentAt, delay.check()));
-    cached.committed(commit.next(), now());
+            history.write(unwritten, sentAt, delay.write()));
+    cached.carried().retain(onHead);
+    cached
+        .carried()
+        .store(onHead, inherited -> history.checkAndWrite(inherited, sentAt, delay.check()));
     if (later != null) {
       cached.found(later, now());
     }
   }
 
-  /** Takes in the heads that were found after a commit had lost. */
-  public void lost(Map<RecordKey, Head> found) {
+  /**
+   * Takes in an add that has landed, and starts on its own items. Those of other writers are left
+   * to whoever trims them. An entry that has left the head has its items already.
+   *
+   * @param head the one that it left, or a later one
+   * @param sentAt when it was first sent
+   */
+  public void added(Add add, Head head, long sentAt, JournalTrimmer trimmer) {
+    CachedHead cached = heads.get(0);
+    Pacer.AfterAdd after = pacer.added(add, head);
+    cached.found(head, now());
+    List<Entry> onHead = cached.entries();
+    List<Entry> own =
+        onHead.stream()
+            .filter(entry -> entry.commitId().equals(add.addition().commitId()))
+            .toList();
+    cached.carried().retain(onHead);
+    cached.carried().add(own, history.write(own, sentAt, after.writeDelay()));
+    head.journal()
+        .find(add.addition().commitId())
+        .ifPresent(
+            entry ->
+                history.prune(
+                    add.key(),
+                    entry.floorBefore(),
+                    Math.min(entry.floorAfter(), entry.versions().get(0).number())));
+    trimmer.start(
+        add.key(),
+        head,
+        after.entriesToTrim(),
+        entries ->
+            cached
+                .carried()
+                .store(entries, inherited -> history.checkAndWrite(inherited, sentAt, 0)));
+  }
+
+  /**
+   * Takes in the heads that were found after a commit had lost.
+   *
+   * @param add the same, if it took the shortcut
+   */
+  public void lost(Map<RecordKey, Head> found, @Nullable Add add) {
     for (int i = 0; i < heads.size(); i++) {
       CachedHead cached = heads.get(i);
       Head head = found.get(cached.key());
       if (head != null) {
-        pacer.lost(i, cached.head(), head);
+        if (add == null) {
+          pacer.lost(i, cached.head(), head);
+        } else {
+          pacer.addLost(add, head);
+        }
         cached.found(head, now());
       }
     }

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -64,6 +65,9 @@ public record Settlement(
           null);
     }
     RequestId request = ticket.request();
+    if (request == null && ticket.add() != null) {
+      return settle(ticket.add(), ticket.place(), text, deadline);
+    }
     if (request == null) {
       return landed(ticket.deciding(), keys.get(0), text, deadline) ? ticket.results() : List.of();
     }
@@ -122,14 +126,51 @@ public record Settlement(
                     timing.retry(
                         key, deadline, timeout -> deciding.check(head, store, owners, timeout)))
                 .filter(finding -> finding != DecidingVersion.Finding.NOT_FOUND);
+    return awaitFinding(deciding, head, ticket, deadline, check) == DecidingVersion.Finding.LANDED;
+  }
+
+  /**
+   * An add that is not found can still land, whatever the head's number, until a fence has changed
+   * the commit id.
+   */
+  private List<Result> settle(AddSearch add, long place, String ticket, Deadline deadline) {
+    RecordKey key = add.first().key();
+    Function<Head, AddSearch.Found> search =
+        head -> timing.retry(key, deadline, timeout -> add.in(head, store, timeout));
+    AddSearch.Found found = search.apply(heads.apply(key, deadline));
+    if (found.finding() != DecidingVersion.Finding.LANDED) {
+      fence.accept(key, deadline);
+      Head head = heads.apply(key, deadline);
+      found =
+          awaitFinding(
+              add.first(),
+              head,
+              ticket,
+              deadline,
+              () ->
+                  Optional.of(search.apply(head))
+                      .filter(each -> each.finding() != DecidingVersion.Finding.NOT_FOUND));
+    }
+    return found.finding() == DecidingVersion.Finding.LANDED
+        ? List.of(
+            new Result(key, Marker.Answer.APPLIED, found.number() + place, add.first().commitId()))
+        : List.of();
+  }
+
+  /** Waits briefly for a deciding version that is not pruned. */
+  private <F> F awaitFinding(
+      DecidingVersion deciding,
+      Head head,
+      String ticket,
+      Deadline deadline,
+      Supplier<Optional<F>> check) {
     return (head.hides(deciding.number())
             ? check.get()
-            : new BriefWait(timing, deadline).find(key, check))
-        .map(DecidingVersion.Finding.LANDED::equals)
+            : new BriefWait(timing, deadline).find(deciding.key(), check))
         .orElseThrow(
             () ->
                 new OutcomeUnknownException(
-                    key
+                    deciding.key()
                         + ": the outcome stays unknown, because version "
                         + deciding.number()
                         + ", whose owner would tell, is gone",

@@ -18,21 +18,34 @@ import org.jspecify.annotations.Nullable;
  * @param deciding tells whether its commit landed
  * @param results what it did to each record if so
  * @param request its request id, under which a repeat may have been applied instead
+ * @param add where else it can have landed, if it took the shortcut. Its result then has its number
+ *     as if it had landed at once
  */
-public record Ticket(DecidingVersion deciding, List<Result> results, @Nullable RequestId request) {
+public record Ticket(
+    DecidingVersion deciding,
+    List<Result> results,
+    @Nullable RequestId request,
+    @Nullable AddSearch add) {
+  /** More than any add's limit lies above the version that it saw. */
+  private static final long MAX_SEARCHED = 4096;
+
   private static final String SCOPE = "ticket";
 
   /** Returns it as text for users. */
   public String seal() {
     Attributes.Builder content =
         Attributes.builder(6)
-            .put("c", deciding.commitId())
+            // Under another name, so that a release which knows no adds refuses an add's ticket.
+            .put(add == null ? "c" : "d", deciding.commitId())
             .put(
                 "k",
                 seal(deciding.key()).put("n", deciding.number()).put("m", deciding.hint()).build())
             .put("r", new Value.ListOf(results.stream().map(Ticket::seal).toList()));
     if (request != null) {
       content.put("f", request.fingerprint()).put("o", request.operation()).put("q", request.id());
+    }
+    if (add != null) {
+      content.put("l", add.limit()).put("s", add.size());
     }
     return OpaqueText.seal(SCOPE, content.build());
   }
@@ -47,8 +60,10 @@ public record Ticket(DecidingVersion deciding, List<Result> results, @Nullable R
     try {
       Attributes content = OpaqueText.open(SCOPE, text);
       Attributes first = content.get("k", Attributes.class);
+      boolean adds = content.get("d") != null;
       DecidingVersion deciding =
-          new DecidingVersion(key(first), first.number("n"), content.text("c"), first.number("m"));
+          new DecidingVersion(
+              key(first), first.number("n"), content.text(adds ? "d" : "c"), first.number("m"));
       List<Result> results = new ArrayList<>();
       for (Value value : content.get("r", Value.ListOf.class).values()) {
         Attributes result = (Attributes) value;
@@ -62,7 +77,14 @@ public record Ticket(DecidingVersion deciding, List<Result> results, @Nullable R
                   RequestId.checkId(subject, content.text("q")),
                   content.text("f"),
                   content.get("o") == null ? "" : content.text("o"));
-      Ticket ticket = new Ticket(deciding, results, request);
+      Ticket ticket =
+          new Ticket(
+              deciding,
+              results,
+              request,
+              adds
+                  ? new AddSearch(deciding, content.number("l"), (int) content.number("s"))
+                  : null);
       if (!ticket.isSound()) {
         throw new IllegalArgumentException("no write has such a ticket");
       }
@@ -89,7 +111,21 @@ public record Ticket(DecidingVersion deciding, List<Result> results, @Nullable R
         && keys.contains(deciding.key())
         && deciding.number() > 0
         && deciding.hint() >= 0
+        && (add == null || (keys.size() == 1 && isSound(add)))
         && results.stream().allMatch(result -> result.version() >= 0);
+  }
+
+  private boolean isSound(AddSearch search) {
+    return search.limit() >= deciding.number()
+        && search.limit() - deciding.number() < MAX_SEARCHED
+        && search.size() < MAX_SEARCHED
+        && place() >= 0
+        && place() < search.size();
+  }
+
+  /** Returns the add's place in its entry, from 0. */
+  long place() {
+    return results.get(0).version() - deciding.number();
   }
 
   private static Attributes seal(Result result) {

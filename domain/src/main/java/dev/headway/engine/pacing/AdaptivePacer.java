@@ -4,7 +4,9 @@ import dev.headway.engine.codec.Source;
 import dev.headway.engine.time.Backoff;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.Timing;
+import dev.headway.port.Add;
 import dev.headway.port.Head;
+import dev.headway.port.RecordLockedException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +41,9 @@ final class AdaptivePacer implements Pacer {
 
   private @Nullable TurnWait turnWait;
 
+  /** The turn that this loop last claimed, which its own adds need not wait for. */
+  private long claimedTurn = -1;
+
   AdaptivePacer(Timing timing, InstancePacing instance) {
     this.timing = timing;
     this.instance = instance;
@@ -51,13 +56,23 @@ final class AdaptivePacer implements Pacer {
   }
 
   @Override
-  public boolean trustsCache(int index, boolean known) {
+  public boolean trustsCache(int index, boolean known, boolean adding) {
     RecordPacing record = records.get(index);
     record.fromCache = !known || now() - record.seenAt > record.turns.cycle();
     if (record.fromCache) {
       record.turns.idled();
     }
-    return known && (!record.fromCache || record.hits.trusts(instance.hits));
+    if (!adding && record.adds.wouldOutrunACommit(now() - record.seenAt, record.turns.cycle())) {
+      record.turns.outrun(now());
+      return false;
+    }
+    if (!known || !record.fromCache) {
+      return known;
+    }
+    return adding && !record.adds.isShutOut()
+        ? record.adds.hits.trusts(instance.addHits)
+            && !record.adds.wouldBeTrimmed(now() - record.seenAt, record.turns.cycle())
+        : record.hits.trusts(instance.hits);
   }
 
   @Override
@@ -74,9 +89,17 @@ final class AdaptivePacer implements Pacer {
     RecordPacing record = records.get(index);
     if (source == Source.CLAIM) {
       record.turns.claimed(found);
+      claimedTurn = found.token().turn();
       record.fromCache = false;
     } else if (turnWait != null && record.turns.mustClaim()) {
       turnWait.read(record.turns, remembered, found);
+    }
+    boolean shutOut = record.adds.isShutOut();
+    seenForAdds(record, remembered, found, 0);
+    if (shutOut
+        && !record.adds
+            .isShutOut()) { // Nobody but adders is writing, so there is no turn to wait for.
+      record.turns.foundIdle();
     }
     seen(record, remembered, found.token().equals(remembered.token()));
   }
@@ -108,7 +131,8 @@ final class AdaptivePacer implements Pacer {
 
   @Override
   public boolean isContended(int index) {
-    return records.get(index).turns.contending();
+    // Adders wait for a claimer, and each of them would be billed for what it leaves on the head.
+    return records.get(index).turns.contending() && !records.get(index).adds.sawAdds(now());
   }
 
   @Override
@@ -126,6 +150,7 @@ final class AdaptivePacer implements Pacer {
   public HistoryDelay won(int index, Head base) {
     RecordPacing record = records.get(index);
     seen(record, base, true);
+    record.adds.won();
     long sinceLast = record.turns.sinceLastWin(now());
     pause = Math.max(pause, record.turns.won(now()));
     // Callers wait for the next commit and not for history, so that goes out first. Beyond that,
@@ -155,6 +180,7 @@ final class AdaptivePacer implements Pacer {
     if (moved && !record.fromCache) {
       pause = Math.max(pause, record.turns.lost(base, found, now(), timing.random()));
     }
+    seenForAdds(record, base, found, 0);
     seen(record, base, !moved);
   }
 
@@ -168,9 +194,70 @@ final class AdaptivePacer implements Pacer {
   }
 
   @Override
-  public boolean lockedOut() {
-    records.forEach(record -> record.turns.lockedOut(now()));
-    return mustClaim();
+  public boolean startsOver(Throwable cause, boolean add) {
+    if (cause instanceof RecordLockedException) {
+      records.forEach(record -> record.turns.lockedOut(now()));
+      return mustClaim();
+    }
+    if (add) {
+      adds().throttled(now(), cycle(), timing.random());
+    }
+    return add;
+  }
+
+  @Override
+  public long addLead() {
+    return adds().lead();
+  }
+
+  @Override
+  public boolean prefersShortcut(Add add) {
+    return adds().prefersShortcut(add, now());
+  }
+
+  @Override
+  public Optional<Pause> beforeAdd(Add add, Deadline firstInQueue) {
+    long forClaimer =
+        add.seen().token().turn() == claimedTurn
+            ? 0
+            : adds().untilClaimEnds(add.seen(), now(), cycle());
+    // The claimer's commit is looked for each cycle, or less often in a long wait.
+    long nanos =
+        forClaimer > 0
+            ? Math.min(
+                forClaimer,
+                (long) (Math.max(cycle(), forClaimer / 16) * timing.random().between(0.2, 1)))
+            : adds().untilNext(now());
+    return nanos > 0 && firstInQueue.remaining() > 2 * nanos + firstInQueue.length() / 2
+        ? Optional.of(new Pause.Time(nanos))
+        : Optional.empty();
+  }
+
+  @Override
+  public AfterAdd added(Add add, Head head) {
+    RecordPacing record = records.get(0);
+    long behind = Math.max(0, head.latest() - add.seen().latest() - add.addition().parts().size());
+    seenForAdds(record, add.seen(), head, 1);
+    seen(record, add.seen(), behind == 0);
+    record.adds.won();
+    record.adds.added(behind, now(), cycle(), timing.random());
+    double inACycle = record.adds.entriesIn(cycle());
+    boolean last = head.token().lastAdd().equals(add.addition().commitId());
+    // Where adds are frequent, a trim will soon need the items.
+    boolean seldom = inACycle < 0.5 && add.addition().parts().size() == 1;
+    return new AfterAdd(
+        seldom ? LONGEST_WRITE_DELAY : 0, last ? JournalLength.toTrim(head, inACycle) : 0);
+  }
+
+  @Override
+  public void addLost(Add add, Head found) {
+    RecordPacing record = records.get(0);
+    boolean fromCache = record.fromCache;
+    seenForAdds(record, add.seen(), found, 0);
+    seen(record, add.seen(), false);
+    if (!fromCache) {
+      record.adds.lost(add, found);
+    }
   }
 
   @Override
@@ -190,6 +277,29 @@ final class AdaptivePacer implements Pacer {
     }
     record.fromCache = false;
     record.seenAt = now();
+  }
+
+  /** Comes before {@link #seen}. */
+  private void seenForAdds(RecordPacing record, Head remembered, Head found, int ownEntries) {
+    if (record.fromCache && remembered.exists()) {
+      boolean holds =
+          found.token().commitId().equals(remembered.token().commitId())
+              && found.token().turn() == remembered.token().turn()
+              && found.showsAddsSince(remembered);
+      record.adds.hits.note(holds);
+      instance.addHits.note(holds);
+    }
+    record.adds.saw(remembered, found, ownEntries, now() - record.seenAt, now());
+  }
+
+  private AddPacing adds() {
+    return records.get(0).adds;
+  }
+
+  private long cycle() {
+    return records.get(0).turns.cycle() == 0
+        ? Math.max(instance.commitNanos(), Duration.ofMillis(1).toNanos())
+        : records.get(0).turns.pauseUnit();
   }
 
   private boolean mustClaim() {

@@ -7,15 +7,20 @@ package dev.headway.engine.pacing;
  */
 final class CacheHitRate {
   private final int limit;
+  private final int missWeight;
   private int score;
 
-  /** Starts undecided, and remembers about that many outcomes. */
-  CacheHitRate(int limit) {
+  /**
+   * Starts undecided, and remembers about that many outcomes. A miss outweighs {@code missWeight}
+   * hits.
+   */
+  CacheHitRate(int limit, int missWeight) {
     this.limit = limit;
+    this.missWeight = missWeight;
   }
 
   void note(boolean current) {
-    score = Math.max(-limit, Math.min(limit, score + (current ? 1 : -2)));
+    score = Math.max(-limit, Math.min(limit, score + (current ? 1 : -missWeight)));
   }
 
   /**

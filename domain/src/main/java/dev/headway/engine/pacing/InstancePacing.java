@@ -5,7 +5,14 @@ package dev.headway.engine.pacing;
  * it.
  */
 final class InstancePacing {
-  final CacheHitRate hits = new CacheHitRate(32);
+  final CacheHitRate hits = new CacheHitRate(32, 2);
+
+  /**
+   * Whether adds hold on cached heads. They are to cost no more than updates, so a miss weighs
+   * more.
+   */
+  final CacheHitRate addHits = new CacheHitRate(64, 8);
+
   private volatile long commitNanos;
 
   /** Returns about how long the slower commits have taken lately. */

@@ -2,6 +2,7 @@ package dev.headway.engine.pacing;
 
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.Timing;
+import dev.headway.port.Add;
 import dev.headway.port.Head;
 import java.time.Duration;
 import java.util.List;
@@ -32,6 +33,14 @@ public interface Pacer {
    */
   record HistoryDelay(long write, long check) {}
 
+  /**
+   * What to do in the background after an add.
+   *
+   * @param writeDelay as in {@link HistoryDelay}
+   * @param entriesToTrim mostly 0
+   */
+  record AfterAdd(long writeDelay, int entriesToTrim) {}
+
   /** Returns what makes the pacers of one instance. */
   static Supplier<Pacer> factory(Timing timing) {
     InstancePacing shared = new InstancePacing();
@@ -42,9 +51,10 @@ public interface Pacer {
   void begin(List<RecordPacing> records);
 
   /**
-   * Returns whether a cached head is likely enough to be current to commit on it without a read.
+   * Returns whether a cached head is likely enough to be current to commit on it without a read; or
+   * recent enough, if the write is {@code adding}.
    */
-  boolean trustsCache(int record, boolean known);
+  boolean trustsCache(int record, boolean known, boolean adding);
 
   Source source(int record);
 
@@ -87,8 +97,26 @@ public interface Pacer {
    */
   Optional<Pause> afterLoss(Deadline firstInQueue);
 
-  /** Notes a commit that met a transaction's lock, and returns whether to claim the records. */
-  boolean lockedOut();
+  /**
+   * Notes a commit or an add that was rejected for that cause, and returns whether to obtain the
+   * heads again before the next.
+   */
+  boolean startsOver(Throwable cause, boolean add);
+
+  /** Returns how many versions of other writers an add may land behind. */
+  long addLead();
+
+  /** Returns whether this is likely to do better than a commit of the same adds. */
+  boolean prefersShortcut(Add add);
+
+  /** Returns the pause before the head is obtained again, if the add should not be sent yet. */
+  Optional<Pause> beforeAdd(Add add, Deadline firstInQueue);
+
+  /** Notes an add that has landed, where {@code head} is that of then or later. */
+  AfterAdd added(Add add, Head head);
+
+  /** Notes that an add has failed, because the head is {@code found}. */
+  void addLost(Add add, Head found);
 
   /** Returns the pause after a request that failed in a way that may pass. */
   Pause afterFailure(@Nullable Throwable cause);

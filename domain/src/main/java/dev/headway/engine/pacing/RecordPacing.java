@@ -6,7 +6,8 @@ package dev.headway.engine.pacing;
  */
 public final class RecordPacing {
   final TurnTaking turns = new TurnTaking();
-  final CacheHitRate hits = new CacheHitRate(3);
+  final CacheHitRate hits = new CacheHitRate(3, 2);
+  final AddPacing adds = new AddPacing();
 
   /** Whether the head is from before this lease, so that finding it stale is no lost race. */
   boolean fromCache;

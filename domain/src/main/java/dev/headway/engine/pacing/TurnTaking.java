@@ -171,6 +171,13 @@ final class TurnTaking {
     mustClaim |= ++lockouts > 1;
   }
 
+  /** Notes that adds land too often for a commit to come between two. */
+  void outrun(long now) {
+    rivalSeen = true;
+    rivalSeenAt = now;
+    mustClaim = true;
+  }
+
   /** Notes the head that a claim returned. */
   void claimed(Head head) {
     claimUnused = false;

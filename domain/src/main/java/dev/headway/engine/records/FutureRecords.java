@@ -1,8 +1,10 @@
 package dev.headway.engine.records;
 
 import dev.headway.engine.queue.WriteQueues;
+import dev.headway.records.Amounts;
 import dev.headway.records.AsyncRecords;
 import dev.headway.records.Decision;
+import dev.headway.records.OutOfBounds;
 import dev.headway.records.Outcome;
 import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
@@ -34,6 +36,12 @@ record FutureRecords<T>(RecordWrites<T> writes, WriteQueues queues) implements A
   public <R> CompletableFuture<Outcome<T, R>> decide(
       String id, Class<R> refusalType, Function<T, Decision<T, R>> function, WriteOptions options) {
     return queues.start(() -> writes.decide(id, refusalType, function, options));
+  }
+
+  @Override
+  public CompletableFuture<Outcome<T, OutOfBounds>> add(
+      String id, Amounts<T> amounts, WriteOptions options) {
+    return queues.start(() -> writes.add(id, amounts, options));
   }
 
   @Override

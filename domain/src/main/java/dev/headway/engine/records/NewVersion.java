@@ -4,10 +4,12 @@ import dev.headway.engine.sizes.Sizes;
 import dev.headway.engine.write.Draft;
 import dev.headway.engine.write.DraftCommit;
 import dev.headway.engine.write.Effect;
+import dev.headway.engine.write.Shortcut;
 import dev.headway.port.IndexEntry;
 import dev.headway.port.Marker;
 import dev.headway.port.StoredVersion;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds a version to a record.
@@ -15,9 +17,15 @@ import java.util.List;
  * @param version the next one
  * @param indexed the head's index keys from then on
  * @param floor the lowest version to keep, if that is above the head's floor (rule 14)
+ * @param shortcut the same as an add, if it is one
  */
-public record NewVersion(StoredVersion version, List<IndexEntry> indexed, long floor)
+public record NewVersion(
+    StoredVersion version, List<IndexEntry> indexed, long floor, @Nullable Shortcut shortcut)
     implements Effect {
+  NewVersion with(@Nullable Shortcut asAdd) {
+    return new NewVersion(version, indexed, floor, asAdd);
+  }
+
   @Override
   public void applyTo(DraftCommit draft) {
     boolean erases = version.life() == StoredVersion.Life.ERASED;

@@ -18,6 +18,7 @@ import dev.headway.errors.DamagedDataException;
 import dev.headway.port.Head;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
+import dev.headway.port.Retention;
 import dev.headway.port.StoredVersion;
 import dev.headway.records.History;
 import dev.headway.records.Note;
@@ -26,6 +27,7 @@ import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +44,7 @@ public final class RecordType<T> {
   public final CheckedCodec<T> codec;
   public final Engine engine;
   private final IndexedType indexed;
-  private final RecordOptions<T> options;
+  final Retention retention;
 
   /**
    * Creates a type whose heads get the keys of {@code indexed}, and whose history the options
@@ -52,7 +54,8 @@ public final class RecordType<T> {
     this.engine = indexed.engine();
     this.codec = new CheckedCodec<>(codec, indexed.indexing()::reserves);
     this.indexed = indexed;
-    this.options = options;
+    this.retention =
+        new Retention(options.maxVersions(), options.maxAge().map(Duration::toMillis).orElse(0L));
   }
 
   /** Returns a stored version as users see it. */
@@ -103,27 +106,27 @@ public final class RecordType<T> {
    */
   NewVersion numbered(
       long number, Draft draft, Attributes state, StoredVersion.Life life, NoteContent note) {
-    StoredVersion previous = draft.current();
-    Instant now = engine.timing().now();
-    Instant time = previous != null && previous.time().isAfter(now) ? previous.time() : now;
-    // Never before the previous version, so that what has expired is always the oldest.
-    long expiresAt =
-        options
-            .maxAge()
-            .map(
-                age ->
-                    Math.max(
-                        time.plus(age).getEpochSecond(),
-                        previous == null ? 0 : previous.expiresAt()))
-            .orElse(0L);
-
+    StoredVersion version =
+        retention.version(
+            draft.key(),
+            number,
+            engine.timing().now(),
+            draft.commitId(),
+            state,
+            life,
+            note.stored(),
+            draft.current());
     return new NewVersion(
-        new StoredVersion(
-            draft.key(), number, time, draft.commitId(), state, life, note.stored(), expiresAt),
+        version,
         life == StoredVersion.Life.LIVE
-            ? indexed.entries(draft.key(), state, time, draft.live(), draft.indexed())
+            ? indexed.entries(draft.key(), state, version.time(), draft.live(), draft.indexed())
             : List.of(),
-        life == StoredVersion.Life.ERASED ? number : number - options.maxVersions() + 1);
+        life == StoredVersion.Life.ERASED ? number : retention.floor(number),
+        null);
+  }
+
+  boolean hasIndexes() {
+    return !indexed.indexing().isEmpty();
   }
 
   /** Returns a version whose state is decoded already. */
@@ -150,8 +153,8 @@ public final class RecordType<T> {
         key, number, new VersionSequence(engine, key).find(head, number, deadline), replay);
   }
 
-  private Version<T> version(
-      RecordKey key, long number, Optional<StoredVersion> found, boolean replay) {
+  /** Returns that version, which is pruned unless it was found. */
+  Version<T> version(RecordKey key, long number, Optional<StoredVersion> found, boolean replay) {
     return found
         .map(stored -> decode(stored, replay))
         .orElseGet(

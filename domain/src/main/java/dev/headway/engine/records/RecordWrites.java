@@ -13,12 +13,15 @@ import dev.headway.engine.write.Verdict;
 import dev.headway.engine.write.Write;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
+import dev.headway.port.Addition;
 import dev.headway.port.Head;
 import dev.headway.port.IndexEntry;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.StoredVersion.Life;
+import dev.headway.records.Amounts;
 import dev.headway.records.Decision;
+import dev.headway.records.OutOfBounds;
 import dev.headway.records.Outcome;
 import dev.headway.records.Version;
 import dev.headway.records.Version.Status;
@@ -88,6 +91,10 @@ record RecordWrites<T>(String name, RecordType<T> type) {
             RecordChange.deciding(
                 type, options, refusals, state -> function.apply(state.orElseThrow()))),
         options);
+  }
+
+  Write<Outcome<T, OutOfBounds>> add(String id, Amounts<T> amounts, WriteOptions options) {
+    return write(id, Addition.OPERATION, new AddChange<>(key(id), type, amounts, options), options);
   }
 
   /** Reads the earlier version first. It cannot change, but it can be erased before the commit. */

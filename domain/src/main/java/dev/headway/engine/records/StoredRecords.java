@@ -22,11 +22,15 @@ import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.VersionStore;
+import dev.headway.records.Amounts;
 import dev.headway.records.AsyncRecords;
+import dev.headway.records.Bounds;
+import dev.headway.records.Counter;
 import dev.headway.records.Decision;
 import dev.headway.records.Difference;
 import dev.headway.records.Fate;
 import dev.headway.records.History;
+import dev.headway.records.OutOfBounds;
 import dev.headway.records.Outcome;
 import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
@@ -89,6 +93,21 @@ public final class StoredRecords<T> implements Records<T> {
   public <R> Outcome<T, R> decide(
       String id, Class<R> refusalType, Function<T, Decision<T, R>> function, WriteOptions options) {
     return engine.writes().run(writes.decide(id, refusalType, function, options));
+  }
+
+  @Override
+  public Counter<T> counter(String field, Bounds bounds) {
+    return CounterField.of(name, type.codec.rules(), field, null, bounds);
+  }
+
+  @Override
+  public Counter<T> counter(String field, Class<? extends Number> javaType, Bounds bounds) {
+    return CounterField.of(name, type.codec.rules(), field, javaType, bounds);
+  }
+
+  @Override
+  public Outcome<T, OutOfBounds> add(String id, Amounts<T> amounts, WriteOptions options) {
+    return engine.writes().run(writes.add(id, amounts, options));
   }
 
   @Override

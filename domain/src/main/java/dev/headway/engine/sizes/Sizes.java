@@ -3,11 +3,14 @@ package dev.headway.engine.sizes;
 import dev.headway.internal.encoding.Delta;
 import dev.headway.internal.encoding.SizeBudget;
 import dev.headway.internal.scalars.Utf8;
+import dev.headway.port.Addition;
 import dev.headway.port.Entry;
 import dev.headway.port.Head;
 import dev.headway.port.IndexEntry;
+import dev.headway.port.Journal;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
+import dev.headway.port.Retention;
 import dev.headway.port.StoredVersion;
 import dev.headway.state.Attributes;
 import java.util.List;
@@ -38,7 +41,10 @@ public final class Sizes {
   private static final double READ_UNIT_BYTES = 4096;
   private static final int ITEM_OVERHEAD = 256;
   private static final int HEAD_OVERHEAD = 200;
+  private static final long REFERENCE_BYTES = 8;
   private static final int CARRIED_OVERHEAD = 16;
+  private static final int ADDITION_OVERHEAD = 22;
+  private static final int RETENTION_BYTES = 12;
   private static final int CACHED_HEAD_OVERHEAD = 700;
 
   private Sizes() {}
@@ -90,6 +96,33 @@ public final class Sizes {
         + marker.reason().bytes();
   }
 
+  /**
+   * Returns what an entry takes in a journal, where an add that repeats the one before takes a
+   * byte.
+   */
+  public static long journal(Addition addition) {
+    long bytes = ADDITION_OVERHEAD;
+    Addition.Part before = null;
+    for (Addition.Part part : addition.parts()) {
+      bytes +=
+          1
+              + (before != null && before.amounts().equals(part.amounts())
+                  ? 0
+                  : part.amounts().bytes())
+              + (part.note().size() == 0 || (before != null && before.note().equals(part.note()))
+                  ? 0
+                  : part.note().bytes())
+              + (part.retention().equals(before == null ? Retention.ALL : before.retention())
+                  ? 0
+                  : RETENTION_BYTES)
+              + (part.requestId().isEmpty()
+                  ? 0
+                  : 2 + Utf8.length(part.requestId()) + part.fingerprint().length());
+      before = part;
+    }
+    return bytes;
+  }
+
   /** Returns the read units of a consistent read of that many bytes. */
   public static double readUnits(long bytes) {
     return Math.ceil(Math.max(1, bytes) / READ_UNIT_BYTES);
@@ -104,7 +137,14 @@ public final class Sizes {
   public static long heap(RecordKey key, Head head) {
     long bytes = CACHED_HEAD_OVERHEAD + 2L * key.id().length() + head.state().footprint();
     for (StoredVersion version : head.carried()) {
-      bytes += version.number() == head.latest() ? 0 : heap(version);
+      bytes +=
+          version.number() == head.latest() || version.number() > head.base() ? 0 : heap(version);
+    }
+    for (Journal.Applied entry : head.journal().entries()) {
+      // Its versions share all but their counters with the current state.
+      bytes +=
+          2 * journal(entry.addition())
+              + entry.versions().size() * (ITEM_OVERHEAD + REFERENCE_BYTES * head.state().size());
     }
     for (Marker marker : head.carriedMarkers()) {
       bytes += heap(marker) + 2L * marker.requestId().length();

@@ -5,6 +5,7 @@ import dev.headway.engine.time.CallContext;
 import dev.headway.engine.time.Timing;
 import dev.headway.errors.DeadlineExceededException;
 import dev.headway.port.Marker;
+import dev.headway.port.StoredVersion;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -84,6 +85,11 @@ public final class Call<R> {
           }
           return write.change().replay(markers, write.deadline());
         });
+  }
+
+  /** Returns the answer to an add that took the shortcut. See {@link Change#added}. */
+  public Answer<R> added(long number, @Nullable StoredVersion version) {
+    return new Answer<>(this, () -> write.change().added(number, version));
   }
 
   /** Returns the error of a call that has run out of time and will never be applied. */

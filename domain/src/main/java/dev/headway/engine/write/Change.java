@@ -2,8 +2,10 @@ package dev.headway.engine.write;
 
 import dev.headway.engine.time.Deadline;
 import dev.headway.port.Marker;
+import dev.headway.port.StoredVersion;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one write does to its records.
@@ -34,6 +36,20 @@ public interface Change<R> {
   /** Returns whether the records probably do not exist, so that reading them first is a waste. */
   default boolean creates() {
     return false;
+  }
+
+  /** Returns whether its effect is likely to have a {@link Shortcut}. */
+  default boolean mayAdd() {
+    return false;
+  }
+
+  /**
+   * Gives the result of a shortcut that has landed. It runs on the caller's side.
+   *
+   * @param version the one with that number; null if it is pruned already
+   */
+  default R added(long number, @Nullable StoredVersion version) {
+    throw new IllegalStateException("this change has no shortcut");
   }
 
   /** Returns the change of one record whose result is its effect. */

@@ -188,7 +188,16 @@ public final class DraftCommit implements Draft {
     carriedMarkers.addAll(markers.values());
     Head.Token token = new Head.Token(latest(), commitId, base.token().turn());
     Head next =
-        new Head(token, newest, floor, expiring, indexed, carried, carriedMarkers, base.foreign());
+        new Head(
+            token,
+            newest,
+            floor,
+            expiring,
+            indexed,
+            carried,
+            carriedMarkers,
+            base.foreign(),
+            base.journal().afterCommit(token.turn()));
     Commit commit = new Commit(key, base, next, carries ? List.of() : entries());
     return attachment == null ? commit : attachment.addTo(commit);
   }

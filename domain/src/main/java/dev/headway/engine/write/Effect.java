@@ -42,6 +42,11 @@ public interface Effect {
     return false;
   }
 
+  /** Returns the same effect as an add, if it would be right on any state within its limits. */
+  default @Nullable Shortcut shortcut() {
+    return null;
+  }
+
   /** Changes nothing. */
   record Keep() implements Effect {
     @Override

@@ -1,8 +1,10 @@
 package dev.headway.internal.scalars;
 
+import dev.headway.errors.InvalidInputException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** DynamoDB's rules for numbers, and the scale that the library keeps beside them. */
 public final class Numbers {
@@ -36,6 +38,22 @@ public final class Numbers {
           "the number has more than " + MAX_DIGITS + " significant digits; round it first", e);
     }
     checkScale(number.scale());
+  }
+
+  /**
+   * Returns a number that a user gave, or throws {@link InvalidInputException} if it is null or
+   * cannot be stored.
+   */
+  public static BigDecimal checkInput(Object subject, @Nullable BigDecimal number) {
+    if (number == null) {
+      throw new InvalidInputException(subject + ": the number is null", null);
+    }
+    try {
+      check(number);
+      return number;
+    } catch (IllegalArgumentException e) {
+      throw new InvalidInputException(subject + ": " + e.getMessage(), e);
+    }
   }
 
   /** Returns the scale, or throws {@link IllegalArgumentException} if it cannot be stored. */

@@ -138,8 +138,8 @@ class PacingTest {
 
   @Test
   void aCachedHeadIsTrustedByItsOwnRecordOrElseByTheInstances() {
-    CacheHitRate instance = new CacheHitRate(32);
-    CacheHitRate record = new CacheHitRate(3);
+    CacheHitRate instance = new CacheHitRate(32, 2);
+    CacheHitRate record = new CacheHitRate(3, 2);
     assertThat(record.trusts(instance)).isTrue();
     instance.note(false);
 
@@ -152,7 +152,7 @@ class PacingTest {
                     }))
         .containsExactly(false, false, true, false, false, true);
 
-    CacheHitRate missed = new CacheHitRate(3);
+    CacheHitRate missed = new CacheHitRate(3, 2);
     missed.note(false);
     assertThat(missed.trusts(record)).isFalse();
   }

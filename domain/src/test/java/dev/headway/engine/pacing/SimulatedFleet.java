@@ -4,6 +4,7 @@ import static dev.headway.contract.Wallet.deposit;
 
 import dev.headway.Headway;
 import dev.headway.contract.InterceptedStorage;
+import dev.headway.contract.PortCall.AddCall;
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.contract.PortHandler;
 import dev.headway.contract.PortRequest;
@@ -12,6 +13,7 @@ import dev.headway.engine.SimulatedScheduler;
 import dev.headway.inmemory.InMemoryStorage;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Storage;
+import dev.headway.records.Bounds;
 import dev.headway.records.Records;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -43,6 +45,7 @@ final class SimulatedFleet {
   private final Storage memory = InMemoryStorage.create(InstantSource.fixed(Instant.EPOCH));
   private final List<Records<Wallet>> instances = new ArrayList<>();
   private long requests;
+  private int addPercent;
 
   SimulatedFleet(int size, long seed) {
     random = new SplittableRandom(seed);
@@ -51,14 +54,9 @@ final class SimulatedFleet {
         new InterceptedStorage(
             new InterceptedStorage(
                 memory,
-                PortHandler.PROCEED.with(
-                    CommitCall.class,
-                    call -> {
-                      CommitResult result = call.proceed();
-                      return result instanceof CommitResult.Conflict
-                          ? new CommitResult.Conflict(Map.of(), false)
-                          : result;
-                    })),
+                PortHandler.PROCEED
+                    .with(CommitCall.class, call -> withoutHead(call.proceed()))
+                    .with(AddCall.class, call -> withoutHead(call.proceed()))),
             this::send);
     for (int i = 0; i < size; i++) {
       instances.add(
@@ -68,6 +66,12 @@ final class SimulatedFleet {
               .build()
               .records("WALLET", Wallet.class));
     }
+  }
+
+  /** Makes that share of the deposits adds. */
+  SimulatedFleet adding(int percent) {
+    addPercent = percent;
+    return this;
   }
 
   /** Warms up for that many round trips, and measures for as many. */
@@ -90,9 +94,9 @@ final class SimulatedFleet {
                         CompletableFuture.runAsync(
                             () -> {
                               while (scheduler.nanoTime() < start + roundTrips * ROUND_TRIP) {
-                                instances
-                                    .get(thread % done.length)
-                                    .update("w" + random.nextInt(keys), deposit(1));
+                                depositOne(
+                                    instances.get(thread % done.length),
+                                    "w" + random.nextInt(keys));
                                 done[thread % done.length]++;
                               }
                             },
@@ -105,6 +109,20 @@ final class SimulatedFleet {
         updates * ROUND_TRIP / (scheduler.nanoTime() - start),
         requests / updates,
         LongStream.of(done).min().orElseThrow() * done.length / updates);
+  }
+
+  private void depositOne(Records<Wallet> wallets, String id) {
+    if (addPercent > 0 && random.nextInt(100) < addPercent) {
+      wallets.add(id, wallets.counter("balance", Bounds.atLeast(0)).by(1));
+    } else {
+      wallets.update(id, deposit(1));
+    }
+  }
+
+  private static CommitResult withoutHead(CommitResult result) {
+    return result instanceof CommitResult.Conflict
+        ? new CommitResult.Conflict(Map.of(), false)
+        : result;
   }
 
   private <R> R send(PortRequest<?, R> call) {

@@ -31,7 +31,7 @@ public final class ContentionCommand extends PerfCommand {
       splitSynopsisLabel = ",",
       paramLabel = "NAME",
       description =
-          "Of headway, enhanced, enhanced-locked, transaction and counter. Default: all but transaction; in memory, headway.")
+          "Of headway, headway-add, enhanced, enhanced-locked, transaction and counter. Default: all but transaction; in memory, headway.")
   @Nullable List<Contender> contenders;
 
   @Option(
@@ -42,6 +42,12 @@ public final class ContentionCommand extends PerfCommand {
 
   @Option(names = "--request-ids", description = "Each of Headway's deposits carries a request id.")
   boolean requestIds;
+
+  @Option(
+      names = "--functions",
+      paramLabel = "PERCENT",
+      description = "The share of headway-add's deposits that are updates with a function.")
+  double functions;
 
   @Option(
       names = "--instances",
@@ -112,6 +118,7 @@ public final class ContentionCommand extends PerfCommand {
             Objects.requireNonNullElse(warmupSeconds, 5.0),
             seconds);
     Flags.checkRepeats(repeats);
+    Flags.check(functions >= 0 && functions <= 100, "--functions must be from 0 to 100");
     Flags.check(stateBytes >= 0 && stateBytes <= 390_000, "--state-bytes must be from 0 to 390000");
     List<Contender> field =
         contenders != null
@@ -130,7 +137,11 @@ public final class ContentionCommand extends PerfCommand {
         store.open(
             field,
             new Contender.Settings(
-                history, requestIds, retry, Padding.of(stateBytes, rewriteState)))) {
+                history,
+                requestIds,
+                functions / 100,
+                retry,
+                Padding.of(stateBytes, rewriteState)))) {
       if (warmupSeconds == null) {
         progress("Warming up the JVM");
         Race.compile(arena, field, load);

@@ -26,7 +26,7 @@ public final class MemoryArena implements Arena {
 
   @Override
   public Wallets openDirect(Contender contender) {
-    return new HeadwayWallets(storage, settings);
+    return new HeadwayWallets(storage, settings, contender == Contender.HEADWAY_ADD);
   }
 
   @Override

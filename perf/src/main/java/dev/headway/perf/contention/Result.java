@@ -45,7 +45,7 @@ public record Result(
    * Returns false if the audit found a fault of Headway's. A rival's is a finding, not a failure.
    */
   public boolean clearsHeadway() {
-    return !contender.equals(Contender.HEADWAY.toString())
+    return !contender.startsWith(Contender.HEADWAY.toString())
         || appliedTwice + lost + historyHoles == 0;
   }
 }

@@ -48,14 +48,17 @@ final class ResultTable {
               r.lost(),
               r.historyHoles()));
     }
-    double headway = best(results, Contender.HEADWAY);
     double recipe = best(results, Contender.ENHANCED, Contender.ENHANCED_LOCKED);
-    if (headway > 0 && recipe > 0) {
-      text.append(
-          String.format(
-              Locale.ROOT,
-              "headway / the better Enhanced Client recipe: %.2fx%n",
-              headway / recipe));
+    for (Contender headway : List.of(Contender.HEADWAY, Contender.HEADWAY_ADD)) {
+      double rate = best(results, headway);
+      if (rate > 0 && recipe > 0) {
+        text.append(
+            String.format(
+                Locale.ROOT,
+                "%s / the better Enhanced Client recipe: %.2fx%n",
+                headway,
+                rate / recipe));
+      }
     }
     return text.toString();
   }

@@ -93,8 +93,8 @@ public final class StoreFlags {
       return openTable(settings, contenders);
     }
     Flags.check(
-        contenders.equals(List.of(Contender.HEADWAY)),
-        "only headway runs in memory; the rivals need --store dynamodb");
+        contenders.stream().allMatch(Contender::isHeadway),
+        "only headway and headway-add run in memory; the rivals need --store dynamodb");
     Flags.check(
         endpoint == null
             && table == null

@@ -25,7 +25,7 @@ import picocli.CommandLine.Unmatched;
 @Command(
     name = "jmh",
     description = {
-      "Runs Update and Floor at 1, 4, 16 and 64 threads, and Codec with allocation, in about eight minutes.",
+      "Runs Update and Floor at 1, 4, 16 and 64 threads, and Codec with allocation, in about a quarter of an hour.",
       "JMH's own options pass through, as in: perf/run jmh Update -t 16 -p store=memory -p keys=HOT"
     })
 public final class JmhCommand extends PerfCommand {
@@ -57,7 +57,7 @@ public final class JmhCommand extends PerfCommand {
         "no benchmark matches " + given.getIncludes() + "; there are " + BENCHMARKS);
     out()
         .printf(
-            "%n%-30s %7s  %-26s %14s %14s %12s%n",
+            "%n%-30s %7s  %-34s %14s %14s %12s%n",
             "benchmark", "threads", "parameters", "calls/s", "failed/update", "bytes/call");
     results.forEach(this::print);
     return 0;
@@ -103,7 +103,7 @@ public final class JmhCommand extends PerfCommand {
     out()
         .printf(
             Locale.ROOT,
-            "%-30s %7d  %-26s %,14.0f %14s %12s%n",
+            "%-30s %7d  %-34s %,14.0f %14s %12s%n",
             result.getParams().getBenchmark().replace(JmhCommand.class.getPackageName() + ".", ""),
             result.getParams().getThreads(),
             parameters,

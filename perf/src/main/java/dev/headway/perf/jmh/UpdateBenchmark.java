@@ -7,7 +7,6 @@ import dev.headway.perf.contention.StoreFlags;
 import dev.headway.perf.contention.Threads;
 import dev.headway.perf.wallets.Contender;
 import dev.headway.perf.wallets.Wallets;
-import dev.headway.port.HistoryMode;
 import java.util.List;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.AuxCounters;
@@ -29,6 +28,10 @@ public class UpdateBenchmark {
   /** In memory, or over the wire to dynalite with no added round trip. */
   @Param({"memory", "wire"})
   public String store;
+
+  /** Deposits by {@code update} or by {@code add}. */
+  @Param({"headway", "headway-add"})
+  public String contender;
 
   /** Instances that share only the store. */
   @Param({"1", "4"})
@@ -73,9 +76,12 @@ public class UpdateBenchmark {
     arena =
         store.equalsIgnoreCase("wire")
             ? StoreFlags.local(0).openTable(Contender.Settings.DEFAULTS, false)
-            : new MemoryArena(Contender.Settings.DEFAULTS.withHistory(HistoryMode.TRANSACTION));
+            : new MemoryArena(Contender.Settings.DEFAULTS);
+    Flags.check(contender.matches("(?i)headway([-_]add)?"), "contender is headway or headway-add");
+    Contender chosen =
+        contender.equalsIgnoreCase("headway") ? Contender.HEADWAY : Contender.HEADWAY_ADD;
     ids = keys.ids();
-    wallets = Stream.generate(() -> arena.open(Contender.HEADWAY, 64)).limit(instances).toList();
+    wallets = Stream.generate(() -> arena.open(chosen, 64)).limit(instances).toList();
     Threads.forEach(ids.length, key -> wallets.get(0).create(ids[key]));
     failedBefore = arena.failedConditions();
   }

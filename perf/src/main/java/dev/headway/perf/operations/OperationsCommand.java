@@ -59,7 +59,7 @@ public final class OperationsCommand extends PerfCommand {
     for (boolean transactions : List.of(false, true)) {
       try (TableArena arena = store.openTable(Contender.Settings.DEFAULTS, transactions);
           HeadwayWallets wallets =
-              new HeadwayWallets(arena.storage(1), Contender.Settings.DEFAULTS);
+              new HeadwayWallets(arena.storage(1), Contender.Settings.DEFAULTS, false);
           HeadwayFeeds feeds = new HeadwayFeeds(arena.storage(1))) {
         BareFeeds bare = new BareFeeds(arena.connect(1), arena.table(), Retry.TUNED);
         for (Comparison comparison :

@@ -49,7 +49,7 @@ final class Backend implements AutoCloseable {
         wallets.add(arena.open(contender, CONNECTIONS));
       } else {
         feeds.add(
-            contender == Contender.HEADWAY
+            contender.isHeadway()
                 ? new HeadwayFeeds(arena.storage(CONNECTIONS))
                 : new BareFeeds(arena.connect(CONNECTIONS), arena.table(), Retry.TUNED));
       }

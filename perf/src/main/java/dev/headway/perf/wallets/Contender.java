@@ -9,6 +9,7 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 /** Headway and its rivals, by the names that flags and reports use. */
 public enum Contender {
   HEADWAY,
+  HEADWAY_ADD,
   ENHANCED,
   ENHANCED_LOCKED,
   TRANSACTION,
@@ -19,36 +20,44 @@ public enum Contender {
    *
    * @param history Headway's mode
    * @param requestIds whether each of Headway's deposits carries one
+   * @param functions the share of {@code headway-add}'s deposits that are updates, from 0 to 1
    * @param retry the rivals' back-off
    * @param padding what makes a wallet large
    */
-  public record Settings(HistoryMode history, boolean requestIds, Retry retry, Padding padding) {
+  public record Settings(
+      HistoryMode history, boolean requestIds, double functions, Retry retry, Padding padding) {
     /** Small wallets, and every default. */
     public static final Settings DEFAULTS =
-        new Settings(HistoryMode.AFTER_UPDATE, false, Retry.TUNED, Padding.of(0, false));
+        new Settings(HistoryMode.AFTER_UPDATE, false, 0, Retry.TUNED, Padding.of(0, false));
 
     /** Returns a copy with that mode. */
     public Settings withHistory(HistoryMode mode) {
-      return new Settings(mode, requestIds, retry, padding);
+      return new Settings(mode, requestIds, functions, retry, padding);
     }
   }
 
   /** Those that run on any server. */
   public static final List<Contender> WITHOUT_TRANSACTIONS =
-      List.of(HEADWAY, ENHANCED, ENHANCED_LOCKED, COUNTER);
+      List.of(HEADWAY, HEADWAY_ADD, ENHANCED, ENHANCED_LOCKED, COUNTER);
+
+  /** Returns whether it is the library, and not a rival. */
+  public boolean isHeadway() {
+    return this == HEADWAY || this == HEADWAY_ADD;
+  }
 
   /** Returns whether it runs only on a server with transactions. */
   public boolean needsTransactions(Settings settings) {
-    return this == TRANSACTION
-        || (this == HEADWAY && settings.history() == HistoryMode.TRANSACTION);
+    return this == TRANSACTION || (isHeadway() && settings.history() == HistoryMode.TRANSACTION);
   }
 
   /** Returns one instance of it. */
   public Wallets open(DynamoDbClient client, String table, Settings settings) {
     return switch (this) {
-      case HEADWAY ->
+      case HEADWAY, HEADWAY_ADD ->
           new HeadwayWallets(
-              DynamoDbStorage.of(client, table).withHistory(settings.history()), settings);
+              DynamoDbStorage.of(client, table).withHistory(settings.history()),
+              settings,
+              this == HEADWAY_ADD);
       case ENHANCED, ENHANCED_LOCKED ->
           new EnhancedWallets(client, table, settings, this == ENHANCED_LOCKED);
       case TRANSACTION -> new TransactionWallets(client, table, settings);

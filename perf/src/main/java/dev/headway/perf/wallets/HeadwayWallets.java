@@ -2,12 +2,16 @@ package dev.headway.perf.wallets;
 
 import dev.headway.Headway;
 import dev.headway.port.Storage;
+import dev.headway.records.Amounts;
+import dev.headway.records.Bounds;
 import dev.headway.records.Records;
 import dev.headway.records.Ref;
 import dev.headway.records.WriteOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Wallets through Headway's public API, with its default settings. */
 public final class HeadwayWallets implements Wallets {
@@ -18,11 +22,14 @@ public final class HeadwayWallets implements Wallets {
   private final Records<Wallet> wallets;
   private final Contender.Settings settings;
 
-  /** Starts an instance of its own. */
-  public HeadwayWallets(Storage storage, Contender.Settings settings) {
+  private final @Nullable Amounts<Wallet> one;
+
+  /** Starts an instance of its own, which deposits by {@code add} or else by {@code update}. */
+  public HeadwayWallets(Storage storage, Contender.Settings settings, boolean adds) {
     this.headway = Headway.on(storage);
     this.wallets = headway.records(TYPE, Wallet.class);
     this.settings = settings;
+    this.one = adds ? wallets.counter("balance", Bounds.atLeast(0)).by(1) : null;
   }
 
   @Override
@@ -32,12 +39,15 @@ public final class HeadwayWallets implements Wallets {
 
   @Override
   public void deposit(String id) {
-    wallets.update(
-        id,
-        wallet -> holding(wallet.balance() + 1),
+    WriteOptions options =
         settings.requestIds()
             ? WriteOptions.requestId(UUID.randomUUID().toString())
-            : WriteOptions.defaults());
+            : WriteOptions.defaults();
+    if (one != null && ThreadLocalRandom.current().nextDouble() >= settings.functions()) {
+      wallets.add(id, one, options);
+    } else {
+      wallets.update(id, wallet -> holding(wallet.balance() + 1), options);
+    }
   }
 
   /** Moves 1 between two wallets. */

@@ -11,7 +11,9 @@ import dev.headway.proof.simulation.Node.Account;
 import dev.headway.proof.simulation.Operation.Attempt;
 import dev.headway.proof.simulation.Operation.Sight;
 import dev.headway.proof.simulation.Operation.Told;
+import dev.headway.records.Amounts;
 import dev.headway.records.Decision;
+import dev.headway.records.OutOfBounds;
 import dev.headway.records.Outcome;
 import dev.headway.records.Ref;
 import dev.headway.records.Version;
@@ -79,6 +81,8 @@ final class AccountOperations {
                       account -> add(amount).apply(account.orElse(new Account(0, ""))),
                       options),
               (version, before) -> has(version, live(last(before)).orElse(0L) + amount));
+      case "add" -> addToCounter(amount);
+      case "take" -> addToCounter(-amount);
       case "if-match" -> ifMatch();
       case "withdraw" -> withdraw();
       case "delete" ->
@@ -140,6 +144,36 @@ final class AccountOperations {
                 refusedFor(attempt, refused.reason(), refused.replay());
               } else {
                 saw(attempt, ((Outcome.Written<Account, String>) outcome).version(), true);
+              }
+            });
+  }
+
+  private void addToCounter(long change) {
+    operation.rule =
+        (version, before) ->
+            adds(change).allows(version, before)
+                && version.state().balance() >= 0
+                && version.state().writer().equals(last(before).orElseThrow().state().writer());
+    operation.call =
+        refusable(
+            (node, attempt) -> {
+              Amounts<Account> amounts = node.balance.by(change);
+              Outcome<Account, OutOfBounds> outcome =
+                  async
+                      ? node.await(node.accounts.async().add(id, amounts, options))
+                      : node.accounts.add(id, amounts, options);
+              if (outcome instanceof Outcome.Refused<Account, OutOfBounds> refused) {
+                attempt.told = Told.REFUSED;
+                attempt.replay = refused.replay();
+                attempt.sights.add(
+                    new Sight(
+                        id,
+                        0,
+                        false,
+                        stored ->
+                            live(stored).filter(balance -> balance + change < 0).isPresent()));
+              } else {
+                saw(attempt, ((Outcome.Written<Account, OutOfBounds>) outcome).version(), true);
               }
             });
   }

@@ -39,7 +39,7 @@ final class Checker {
     this.tally = tally;
   }
 
-  void check() {
+  void check(boolean indexed) {
     Map<String, Operation> byToken =
         operations.stream()
             .collect(Collectors.toMap(operation -> operation.token, operation -> operation));
@@ -59,7 +59,7 @@ final class Checker {
     }
     countTokens();
     operations.stream().filter(operation -> operation.traces > 0).forEach(this::checkFate);
-    checkItemsAndIndexes();
+    checkItemsAndIndexes(indexed);
   }
 
   private void countTokens() {
@@ -102,7 +102,7 @@ final class Checker {
     }
   }
 
-  private void checkItemsAndIndexes() {
+  private void checkItemsAndIndexes(boolean indexed) {
     ScanOptions scan =
         ScanOptions.defaults().withItemsPerSecond(1_000_000).withReadUnitsPerSecond(1_000_000);
     // What a dead writer left is the next writer's to finish.
@@ -118,9 +118,11 @@ final class Checker {
     }
     assertThat(node.devices.verifyIndexes(scan).findings()).isEmpty();
     assertThat(node.conversations.verifyIndexes(scan).findings()).isEmpty();
-    assertThat(node.accounts.query(Node.BY_BALANCE, Key.of("accounts")).stream())
-        .hasSize(3)
-        .isSortedAccordingTo(Comparator.comparing(version -> version.state().balance()));
+    if (indexed) {
+      assertThat(node.accounts.query(Node.BY_BALANCE, Key.of("accounts")).stream())
+          .hasSize(3)
+          .isSortedAccordingTo(Comparator.comparing(version -> version.state().balance()));
+    }
     assertThat(node.inbox.recent().stream())
         .containsExactly(node.inbox.get(Workload.CHAT).orElseThrow());
     for (Records<Tokens> pruned : List.of(node.notes, node.logs)) {

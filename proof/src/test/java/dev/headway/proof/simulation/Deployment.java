@@ -47,6 +47,10 @@ final class Deployment {
   final Headway headway;
   final boolean indexed;
   final Records<Ledger> ledgers;
+
+  /** It is added to, and each add gives its request id as the reason. */
+  final Records<Long> stock;
+
   final Timeline<String> devices;
   final AddressBooks books;
 
@@ -86,6 +90,13 @@ final class Deployment {
             "DEVICE",
             String.class,
             indexed ? TimelineOptions.index(LAST_SEEN) : TimelineOptions.defaults());
+    stock =
+        headway.records(
+            "STOCK",
+            Long.class,
+            calm || random.nextBoolean()
+                ? RecordOptions.defaults()
+                : RecordOptions.<Long>defaults().keepFor(Duration.ofDays(1)));
     books = new AddressBooks(headway, calm || random.nextBoolean(), tally);
   }
 }

@@ -9,6 +9,10 @@ import dev.headway.errors.DeadlineExceededException;
 import dev.headway.errors.LayoutMismatchException;
 import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.proof.simulation.Deployment.Ledger;
+import dev.headway.records.Amounts;
+import dev.headway.records.Bounds;
+import dev.headway.records.OutOfBounds;
+import dev.headway.records.Outcome;
 import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
 import java.math.BigDecimal;
@@ -41,6 +45,7 @@ final class MixedWorld {
   private static final int INSTANCES = 4;
   private static final int CLIENTS = 6;
   private static final List<String> IDS = List.of("a", "b");
+  private static final String STOCK = "stock";
   private static final ScanOptions UNPACED =
       ScanOptions.defaults().withItemsPerSecond(1_000_000).withReadUnitsPerSecond(1_000_000);
 
@@ -82,6 +87,7 @@ final class MixedWorld {
     try {
       calm.headway.ensureTable();
       calm.books.create();
+      calm.stock.create(STOCK, 0L);
       Stream.generate(() -> open(faultRate)).limit(INSTANCES).forEach(fleet::add);
       work("first", count / 3);
       Set<Deposit> inBackup = Set.copyOf(acknowledged);
@@ -149,10 +155,10 @@ final class MixedWorld {
   private void perform(Deployment instance, String token, RandomGenerator own) {
     tally.count(Tally.OPERATIONS);
     String id = IDS.get(own.nextInt(IDS.size()));
-    int kind = own.nextInt(40);
+    int kind = own.nextInt(-20, 40);
     try {
       if (kind < 12 || made.isEmpty()) {
-        Deposit deposit = new Deposit(id, token);
+        Deposit deposit = new Deposit(kind < 0 ? STOCK : id, token);
         made.add(deposit);
         deposit(instance, deposit);
       } else if (kind < 19) {
@@ -179,15 +185,20 @@ final class MixedWorld {
   private void deposit(Deployment instance, Deposit deposit) {
     boolean lost = deposit.token.startsWith("lost") && !mayHaveLanded.contains(deposit);
     try {
-      Version<Ledger> version =
-          instance.ledgers.createOrUpdate(
-              deposit.id,
-              before -> Ledger.add(before, deposit.token),
-              WriteOptions.requestId(deposit.token));
+      Version<?> version =
+          deposit.id.equals(STOCK)
+              ? addStock(instance, deposit.token)
+              : instance.ledgers.createOrUpdate(
+                  deposit.id,
+                  before -> Ledger.add(before, deposit.token),
+                  WriteOptions.requestId(deposit.token));
       acknowledged.add(deposit);
       mayHaveLanded.add(deposit);
       if (version.status() == Version.Status.LIVE) {
-        assertThat(version.state().tokens())
+        assertThat(
+                version.state() instanceof Ledger ledger
+                    ? ledger.tokens()
+                    : version.note().reason().stream().toList())
             .as("a request id is answered with its own version")
             .endsWith(deposit.token);
       }
@@ -200,8 +211,37 @@ final class MixedWorld {
     }
   }
 
+  private static Version<Long> addStock(Deployment instance, String token) {
+    Amounts<Long> one = instance.stock.counter("value", Bounds.none()).by(1);
+    return ((Outcome.Written<Long, OutOfBounds>)
+            instance.stock.add(STOCK, one, WriteOptions.requestId(token).withReason(token)))
+        .version();
+  }
+
+  private void checkStock(Deployment calm) {
+    List<Version<Long>> history = calm.stock.history(STOCK).stream().skip(1).toList();
+    assertThat(history)
+        .allMatch(
+            version ->
+                version.state() == version.number() - 1
+                    && !version.time().isAfter(storeTime.instant()));
+    assertTokens(
+        STOCK, history.stream().map(version -> version.note().reason().orElseThrow()).toList());
+    assertThat(calm.stock.audit(STOCK))
+        .allMatch(finding -> finding.problem() == Finding.Problem.UNWRITTEN);
+  }
+
+  private void assertTokens(String id, List<String> tokens) {
+    assertThat(tokens)
+        .doesNotHaveDuplicates()
+        .allMatch(token -> mayHaveLanded.contains(new Deposit(id, token)));
+    assertThat(acknowledged)
+        .allMatch(deposit -> !deposit.id.equals(id) || tokens.contains(deposit.token));
+  }
+
   private void check(Deployment calm) {
     calm.books.check();
+    checkStock(calm);
     IDS.forEach(id -> checkLedger(calm, id));
     assertThat(calm.ledgers.mend(UNPACED).findings())
         .allMatch(
@@ -236,11 +276,7 @@ final class MixedWorld {
     List<Version<Ledger>> history = calm.ledgers.history(id).stream().toList();
     List<String> tokens =
         calm.ledgers.get(id).map(version -> version.state().tokens()).orElse(List.of());
-    assertThat(tokens)
-        .doesNotHaveDuplicates()
-        .allMatch(token -> mayHaveLanded.contains(new Deposit(id, token)));
-    assertThat(acknowledged)
-        .allMatch(deposit -> !deposit.id.equals(id) || tokens.contains(deposit.token));
+    assertTokens(id, tokens);
     assertThat(history)
         .as("no clock has expired a version")
         .hasSizeGreaterThanOrEqualTo(Math.min(Deployment.KEPT, tokens.size()));

@@ -8,10 +8,13 @@ import dev.headway.errors.HeadwayException;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexKeys;
 import dev.headway.indexes.Key;
+import dev.headway.records.Bounds;
+import dev.headway.records.Counter;
 import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
 import dev.headway.timelines.Timeline;
 import dev.headway.timelines.TimelineOptions;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -52,6 +55,10 @@ final class Node {
   final InstantSource clock;
   final Headway headway;
   final Records<Account> accounts;
+  final Counter<Account> balance;
+
+  /** This one is only added to, 1.00 at a time, and keeps only its last versions. */
+  final Records<BigDecimal> hits;
 
   /** These are written from inside functions. */
   final Records<Tokens> nested;
@@ -72,6 +79,7 @@ final class Node {
       RandomGenerator random,
       double faultRate,
       Duration timeout,
+      boolean adds,
       Tally tally) {
     this.stage = stage;
     this.tally = tally;
@@ -89,7 +97,17 @@ final class Node {
             .listener(tally::event)
             .cacheBytes(random.nextInt(4) == 0 ? 2000 : 1 << 20)
             .build();
-    accounts = headway.records("ACCOUNT", UsersCode.codec(), RecordOptions.index(BY_BALANCE));
+    accounts =
+        headway.records(
+            "ACCOUNT",
+            UsersCode.codec(),
+            adds ? RecordOptions.defaults() : RecordOptions.index(BY_BALANCE));
+    balance = accounts.counter("balance", Long.class, Bounds.atLeast(0));
+    hits =
+        headway.records(
+            "HITS",
+            BigDecimal.class,
+            RecordOptions.<BigDecimal>defaults().keepLast(random.nextInt(1, 20)));
     notes = headway.records("NOTE", Tokens.class);
     nested = headway.records("NESTED", Tokens.class);
     logs = headway.records("LOG", Tokens.class, RecordOptions.<Tokens>defaults().keepLast(12));

@@ -4,8 +4,10 @@ import dev.headway.proof.simulation.Node.Account;
 import dev.headway.records.Fate;
 import dev.headway.records.Version;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
@@ -52,6 +54,9 @@ final class Operation {
   final String token;
   final String kind;
   final List<Attempt> attempts = new ArrayList<>();
+
+  /** The version numbers that it was told, where the checker cannot find them in history. */
+  final Set<Long> numbers = new HashSet<>();
 
   /** Makes the call, and notes a refusal or what it saw; returning means applied. */
   BiConsumer<Node, Attempt> call;

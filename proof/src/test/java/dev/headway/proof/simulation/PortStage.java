@@ -6,13 +6,16 @@ import dev.headway.Headway;
 import dev.headway.HeadwayBuilder;
 import dev.headway.contract.InterceptedStorage;
 import dev.headway.contract.PortCall;
+import dev.headway.contract.PortCall.AddCall;
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.contract.PortCall.DeleteCall;
+import dev.headway.contract.PortCall.FenceCall;
 import dev.headway.contract.PortCall.ListCall;
 import dev.headway.contract.PortCall.MarkersCall;
 import dev.headway.contract.PortCall.MessagesCall;
 import dev.headway.contract.PortCall.MissingCall;
 import dev.headway.contract.PortCall.QueryCall;
+import dev.headway.contract.PortCall.TrimCall;
 import dev.headway.contract.PortCall.VersionsCall;
 import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.contract.PortHandler;
@@ -51,6 +54,7 @@ final class PortStage implements Stage {
       new StoreUnavailableException("injected", null);
   private final Restorable storage = new Restorable();
   private final Tally tally;
+  private final AddBranches adds;
   private final Map<PortCall<?>, Object> indexAnswers = new HashMap<>();
   private final Set<String> landed = new HashSet<>();
 
@@ -60,6 +64,7 @@ final class PortStage implements Stage {
   PortStage(long seed, Tally tally) {
     this.scheduler = new SimulatedScheduler(new SplittableRandom(seed));
     this.tally = tally;
+    this.adds = new AddBranches(tally);
   }
 
   @Override
@@ -172,9 +177,7 @@ final class PortStage implements Stage {
                 yield arrive(call);
               }
               case THROTTLING, TRANSACTION_CONFLICT ->
-                  call.args() instanceof CommitCall
-                      ? new CommitResult.TryAgain(injected)
-                      : injected;
+                  hasOutcome(call) ? new CommitResult.TryAgain(injected) : injected;
               case UNPROCESSED_ITEMS -> unprocessed(call);
               case SHORT_PAGE -> shortPage(call);
               case EMPTY_PAGE -> emptyPage(call.args());
@@ -202,6 +205,12 @@ final class PortStage implements Stage {
       } else if (landed.contains(id)) {
         tally.count("conflict with its own first attempt");
       }
+    } else if (call.args() instanceof AddCall sent) {
+      adds.note(sent.add(), (CommitResult) answer);
+    } else if (call.args() instanceof TrimCall) {
+      tally.count(answer.equals(true) ? AddBranches.TRIMMED : AddBranches.TRIM_LOST);
+    } else if (call.args() instanceof FenceCall) {
+      tally.count(AddBranches.FENCED);
     } else if (call.args() instanceof QueryCall || call.args() instanceof ListCall) {
       indexAnswers.putIfAbsent(call.args(), answer);
     } else if (call.args() instanceof MissingCall && !((List<?>) answer).isEmpty()) {
@@ -272,6 +281,10 @@ final class PortStage implements Stage {
   }
 
   private Object unknown(PortRequest<?, ?> call) {
-    return call.args() instanceof CommitCall ? new CommitResult.Unknown(injected) : injected;
+    return hasOutcome(call) ? new CommitResult.Unknown(injected) : injected;
+  }
+
+  private static boolean hasOutcome(PortRequest<?, ?> call) {
+    return call.args() instanceof CommitCall || call.args() instanceof AddCall;
   }
 }

@@ -8,6 +8,7 @@ import dev.headway.records.WriteOptions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -43,12 +44,24 @@ final class Workload {
   private static final List<String> TRANSACTIONAL =
       List.of("transfer", "transfer", "transfer", "post", "post", "edit", "artifact", "messages");
 
+  private static final List<String> ADDS =
+      List.of("add", "add", "take", "take", "take", "hit", "hit");
+
   private final List<String> kinds = new ArrayList<>();
 
-  Workload(boolean transactions) {
+  /**
+   * Creates the mix of one world.
+   *
+   * @param addWeight how often the adds are among the other operations; with any, the accounts have
+   *     no index
+   */
+  Workload(boolean transactions, int addWeight) {
     kinds.addAll(ON_ACCOUNTS);
     kinds.addAll(OTHERS);
     kinds.addAll(transactions ? TRANSACTIONAL : List.of());
+    Collections.nCopies(addWeight, ADDS).forEach(kinds::addAll);
+    kinds.replaceAll(kind -> addWeight > 0 && kind.equals("query") ? "upsert" : kind);
+    kinds.addAll(List.of("add", "take"));
   }
 
   Operation next(String token, RandomGenerator random) {
@@ -62,8 +75,10 @@ final class Workload {
     WriteOptions options =
         operation.hasRequestId ? WriteOptions.requestId(token) : WriteOptions.defaults();
     if (ON_ACCOUNTS.contains(operation.kind)
-        || List.of("delete", "transfer").contains(operation.kind)) {
+        || List.of("delete", "transfer", "add", "take").contains(operation.kind)) {
       new AccountOperations(operation, options, random).define();
+    } else if (operation.kind.equals("hit")) {
+      Hits.define(operation, options);
     } else {
       define(operation, options, Node.START.minusSeconds(random.nextInt(50)));
     }

@@ -8,6 +8,7 @@ import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.proof.simulation.Operation.Attempt;
 import dev.headway.proof.simulation.Operation.Told;
 import dev.headway.records.Fate;
+import dev.headway.records.Version;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,6 +33,7 @@ final class World {
   private final Tally tally;
   private final double faultRate;
   private final long origin;
+  private final int addWeight;
   private final Workload workload;
   private final List<Node> nodes = new ArrayList<>();
   private final List<Node> all = new ArrayList<>();
@@ -44,7 +46,8 @@ final class World {
     this.tally = tally;
     this.faultRate = faultRate;
     this.origin = stage.nanoTime();
-    this.workload = new Workload(stage.hasTransactions());
+    this.addWeight = List.of(0, 2, 0, 40).get(Math.floorMod(seed, 4));
+    this.workload = new Workload(stage.hasTransactions(), addWeight);
   }
 
   /** Runs about that many operations, and throws if anything is not as promised. */
@@ -53,6 +56,7 @@ final class World {
     try {
       calm.headway.ensureTable();
       calm.inbox.start(Workload.CHAT, "");
+      calm.hits.create(Workload.SINGLE, Hits.ONE);
       calm.notes.create(Workload.SINGLE, new Node.Tokens(List.of()));
       if (stage.hasTransactions()) {
         calm.inbox.post(Workload.CHAT, new Node.Tokens(List.of()), Node.POSTS.set(1));
@@ -71,7 +75,8 @@ final class World {
       all.forEach(node -> node.weather.clear());
       stage.together(all.stream().skip(1).<Runnable>map(node -> node.headway::close).toList());
       stage.quiesce();
-      new Checker(calm, operations, tally).check();
+      new Checker(calm, operations, tally).check(addWeight == 0);
+      Hits.check(calm, operations, tally);
     } finally {
       all.forEach(node -> node.headway.close());
     }
@@ -87,9 +92,16 @@ final class World {
     try {
       Optional<Fate<?>> fate = Optional.ofNullable(operation.settle.apply(node, attempt.ticket));
       fate.ifPresent(known -> tally.count("settled as " + known.getClass().getSimpleName()));
+      if (List.of("add", "take").contains(operation.kind)
+          && fate.orElseThrow() instanceof Fate.Applied<?> applied) {
+        assertThat(((Version<?>) applied.result()).note().reason())
+            .as("a ticket finds its own version")
+            .contains(operation.token);
+      }
       return fate.map(Fate.Applied.class::isInstance);
     } catch (OutcomeUnknownException e) {
-      assertThat(operation.kind.equals("log") || e.getMessage().contains("deadline"))
+      assertThat(
+              List.of("log", "hit").contains(operation.kind) || e.getMessage().contains("deadline"))
           .as("only pruning leaves %s unknown", operation)
           .isTrue();
       tally.count("unknown for good");
@@ -160,7 +172,7 @@ final class World {
   }
 
   private Node open(double rate, Duration timeout) {
-    Node node = new Node(stage, origin, random.split(), rate, timeout, tally);
+    Node node = new Node(stage, origin, random.split(), rate, timeout, addWeight > 0, tally);
     all.add(node);
     return node;
   }

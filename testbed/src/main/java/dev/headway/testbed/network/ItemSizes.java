@@ -6,17 +6,64 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringTokenizer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The sizes that DynamoDB bills, from values in its JSON form. */
 final class ItemSizes {
   private static final int UNIT_BYTES = 1024;
 
-  /** An attribute's size, its name included, and a hash of its value. */
-  record Attribute(int bytes, int hash) {
+  /**
+   * An attribute's size, its name included, and what later updates build on.
+   *
+   * @param hash of its value
+   * @param number its value, if that is one
+   * @param elements the size of each, if it is a list
+   */
+  record Attribute(int bytes, int hash, @Nullable BigDecimal number, List<Integer> elements) {
     Attribute(String name, JsonNode typed) {
-      this(text(name) + value(typed), typed.hashCode());
+      this(
+          text(name) + value(typed),
+          typed.hashCode(),
+          typed.has("N") ? new BigDecimal(typed.get("N").asText()) : null,
+          typed.path("L").valueStream().map(element -> 1 + value(element)).toList());
+    }
+
+    Attribute plus(String name, Attribute operand) {
+      return number == null || operand.number == null
+          ? operand
+          : new Attribute(name, Json.object().put("N", number.add(operand.number).toString()));
+    }
+
+    Attribute appending(Attribute list) {
+      return new Attribute(
+          bytes + list.elements.stream().mapToInt(size -> size).sum(),
+          31 * hash + list.hash,
+          null,
+          Stream.concat(elements.stream(), list.elements.stream()).toList());
+    }
+
+    Attribute without(Set<Integer> indexes) {
+      List<Integer> kept =
+          IntStream.range(0, elements.size())
+              .filter(index -> !indexes.contains(index))
+              .mapToObj(elements::get)
+              .toList();
+      return new Attribute(
+          bytes
+              - indexes.stream()
+                  .filter(index -> index < elements.size())
+                  .mapToInt(elements::get)
+                  .sum(),
+          hash + 1,
+          null,
+          kept);
     }
   }
 
@@ -35,12 +82,17 @@ final class ItemSizes {
     return sizes;
   }
 
-  /** Returns the sizes after an update. A computed value counts as its last operand. */
+  /**
+   * Returns the sizes after an update. It follows ADD, list_append and the removal of list
+   * elements; any other computed value counts as its last operand.
+   */
   static Map<String, Attribute> updated(Map<String, Attribute> before, JsonNode update) {
     Map<String, Attribute> after = new HashMap<>(before);
     after.putAll(of(update.get("Key")));
-    boolean removing = false;
+    Map<String, Set<Integer>> removed = new HashMap<>();
+    String clause = "";
     String target = null;
+    boolean appends = false;
     int depth = 0;
     StringTokenizer tokens =
         new StringTokenizer(update.path("UpdateExpression").asText(), " =+,()", true);
@@ -48,26 +100,44 @@ final class ItemSizes {
       String token = tokens.nextToken();
       switch (token) {
         case "SET", "ADD", "REMOVE" -> {
-          removing = token.equals("REMOVE");
+          clause = token;
           target = null;
         }
         case "(" -> depth++;
         case ")" -> depth--;
         case "," -> target = depth == 0 ? null : target;
+        case "list_append" -> appends = true;
         case " ", "=", "+" -> {}
         default -> {
           if (target == null) {
-            target = update.path("ExpressionAttributeNames").path(token).asText(token);
-            if (removing) {
+            int bracket = token.indexOf('[');
+            String name = bracket < 0 ? token : token.substring(0, bracket);
+            target = update.path("ExpressionAttributeNames").path(name).asText(name);
+            appends = false;
+            if (clause.equals("REMOVE") && bracket < 0) {
               after.remove(target);
+            } else if (clause.equals("REMOVE")) {
+              removed
+                  .computeIfAbsent(target, any -> new HashSet<>())
+                  .add(Integer.valueOf(token.substring(bracket + 1, token.indexOf(']'))));
             }
           } else if (token.startsWith(":")) {
+            Attribute operand =
+                new Attribute(target, update.get("ExpressionAttributeValues").get(token));
+            Attribute old = after.get(target);
             after.put(
-                target, new Attribute(target, update.get("ExpressionAttributeValues").get(token)));
+                target,
+                old == null
+                    ? operand
+                    : appends
+                        ? old.appending(operand)
+                        : clause.equals("ADD") ? old.plus(target, operand) : operand);
           }
         }
       }
     }
+    removed.forEach(
+        (name, indexes) -> after.computeIfPresent(name, (any, list) -> list.without(indexes)));
     return after;
   }
 

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +27,15 @@ public final class Meter implements Link {
   private final LongAdder indexWriteUnits = new LongAdder();
   private final LongAdder failedConditions = new LongAdder();
 
-  /** One item of a write; {@code after} is kept only for items that are written conditionally. */
+  /**
+   * One item of a write; its {@code change} is kept only for items that are written conditionally.
+   */
   record Charge(
       String partition,
       String item,
       int units,
       int indexUnits,
-      @Nullable Map<String, Attribute> after) {}
+      @Nullable UnaryOperator<Map<String, Attribute>> change) {}
 
   @Override
   public Reply exchange(Request request, Next next) throws IOException {
@@ -50,8 +53,9 @@ public final class Meter implements Link {
       if (reply.succeeded()) {
         indexWriteUnits.add(charge.indexUnits);
       }
-      if (reply.succeeded() && charge.after != null) {
-        sizes.put(charge.item, charge.after);
+      UnaryOperator<Map<String, Attribute>> change = charge.change;
+      if (reply.succeeded() && change != null) {
+        sizes.compute(charge.item, (item, now) -> change.apply(now == null ? Map.of() : now));
       }
     }
     return reply;
@@ -125,6 +129,9 @@ public final class Meter implements Link {
         item,
         (transaction ? 2 : 1) * Math.max(ItemSizes.units(before), ItemSizes.units(after)),
         indexes.values().stream().mapToInt(index -> index.units(before, after)).sum(),
-        updates || write.has("ConditionExpression") || !before.isEmpty() ? after : null);
+        // Other updates may land while this one is on its way.
+        updates || write.has("ConditionExpression") || !before.isEmpty()
+            ? now -> updates && !now.equals(before) ? ItemSizes.updated(now, write) : after
+            : null);
   }
 }

@@ -1,0 +1,215 @@
+package dev.headway.engine.pacing;
+
+import dev.headway.engine.time.Randomness;
+import dev.headway.port.Add;
+import dev.headway.port.Head;
+import java.time.Duration;
+import java.util.OptionalLong;
+
+/** How one process paces its adds to one record. All times are in nanoseconds. */
+final class AddPacing {
+  /**
+   * After this many adds in a row have lost to commits, the next is committed, and so takes turns
+   * with them.
+   */
+  private static final int MAX_LOSSES = 3;
+
+  /**
+   * A writer that has made this many writes and met no other commits its adds, which is a little
+   * cheaper.
+   */
+  private static final int WRITES_ALONE = 8;
+
+  private static final long RIVAL_MEMORY = Duration.ofSeconds(10).toNanos();
+  private static final int RECENT_CYCLES = 8;
+  private static final double OUTRUNNING_ENTRIES = 0.6;
+
+  /** About how many entries a journal keeps beyond those of the last cycle. */
+  private static final int ENTRIES_KEPT = 10;
+
+  private static final long SHORTEST_LEAD = 64;
+  private static final long LONGEST_LEAD = 2048;
+  private static final long SHORTEST_CLAIM_WAIT = Duration.ofMillis(50).toNanos();
+  private static final long LONGEST_CLAIM_WAIT = Duration.ofSeconds(2).toNanos();
+  private static final int CLAIM_WAIT_CYCLES = 8;
+
+  /**
+   * Each throttled add multiplies the time between adds by the first, and each that lands by the
+   * second. About one in fifteen is then throttled, so that history items and trims mostly are not.
+   */
+  private static final double SLOWER = 1.35;
+
+  private static final double FASTER = 0.98;
+
+  /** After this many adds in a row the limit has probably gone, and the time falls faster. */
+  private static final int ADDS_TO_RECOVER = 60;
+
+  private static final double RECOVERY = 0.9;
+  private static final long LONGEST_SPACING = Duration.ofSeconds(1).toNanos();
+  final CacheHitRate hits = new CacheHitRate(3, 1);
+
+  private OptionalLong addsSeenAt = OptionalLong.empty();
+  private int losses;
+  private int alone;
+  private OptionalLong rivalSeenAt = OptionalLong.empty();
+  private long lead = SHORTEST_LEAD;
+
+  /** Other writers' entries in a nanosecond. */
+  private double rate;
+
+  private long spacing;
+  private int sinceThrottled;
+  private long nextAddAt;
+  private Head.Token awaitedClaim = Head.NONE.token();
+  private long claimWaitEndsAt;
+  private int overruns;
+
+  /** Returns how many versions of other writers an add may land behind. */
+  long lead() {
+    return lead;
+  }
+
+  /** Returns how many entries of other writers land in that time. */
+  double entriesIn(long nanos) {
+    return rate * nanos;
+  }
+
+  /** Returns whether the journal has probably been trimmed past a head of that age. */
+  boolean wouldBeTrimmed(long age, long cycle) {
+    return entriesIn(age - cycle) >= ENTRIES_KEPT;
+  }
+
+  /**
+   * Returns whether, as of a head of that age, other processes add so often that a commit without a
+   * claim would only fail.
+   */
+  boolean wouldOutrunACommit(long age, long cycle) {
+    return age < RECENT_CYCLES * cycle && entriesIn(cycle) > OUTRUNNING_ENTRIES;
+  }
+
+  /** Returns whether a head had a journal lately. */
+  boolean sawAdds(long now) {
+    return isRecent(addsSeenAt, now);
+  }
+
+  /** Returns whether commits have kept its adds from landing. */
+  boolean isShutOut() {
+    return losses >= MAX_LOSSES;
+  }
+
+  boolean prefersShortcut(Add add, long now) {
+    boolean lone =
+        !isRecent(rivalSeenAt, now)
+            && (alone >= WRITES_ALONE
+                || (alone > 0
+                    && alone >= add.seen().journal().entries().size()
+                    && JournalLength.costsMore(add)));
+    return !isShutOut() && !lone;
+  }
+
+  /** Returns how long the next add must wait because earlier ones were throttled. */
+  long untilNext(long now) {
+    return spacing == 0 ? 0 : Math.max(0, nextAddAt - now);
+  }
+
+  /**
+   * Returns how much longer to wait for a writer that has claimed a turn (rule 24). It may have
+   * crashed, or its function may be slow, so the wait is short at first and doubles while its
+   * claims go unused.
+   */
+  long untilClaimEnds(Head head, long now, long cycle) {
+    if (!head.awaitsClaimer()) {
+      return 0;
+    }
+    Head.Token claim = head.token();
+    boolean sameCommit = claim.commitId().equals(awaitedClaim.commitId());
+    if (!sameCommit || claim.turn() != awaitedClaim.turn()) {
+      boolean overrun = now - claimWaitEndsAt >= 0 || claim.latest() > awaitedClaim.latest();
+      overruns =
+          sameCommit && now - claimWaitEndsAt < RIVAL_MEMORY ? overruns + (overrun ? 1 : 0) : 0;
+      awaitedClaim = claim;
+      claimWaitEndsAt =
+          now
+              + (long)
+                  Math.min(
+                      LONGEST_CLAIM_WAIT,
+                      Math.scalb(
+                          (double) Math.max(SHORTEST_CLAIM_WAIT, CLAIM_WAIT_CYCLES * cycle),
+                          overruns));
+    }
+    return Math.max(0, claimWaitEndsAt - now);
+  }
+
+  /**
+   * Notes a head that was found that long after another, with that many of its own entries between.
+   */
+  void saw(Head before, Head found, int ownEntries, long elapsed, long now) {
+    addsSeenAt = found.journal().entries().isEmpty() ? addsSeenAt : OptionalLong.of(now);
+    if (!before.exists()) {
+      return;
+    }
+    boolean sameCommit = found.token().commitId().equals(before.token().commitId());
+    long entries =
+        found.journal().entries().stream()
+                .filter(entry -> entry.last().number() > before.latest())
+                .count()
+            - ownEntries;
+    if (!sameCommit || entries > 0) {
+      alone = 0;
+      rivalSeenAt = OptionalLong.of(now);
+    }
+    if (sameCommit) {
+      // Entries that were trimmed meanwhile are taken to be like those that are left.
+      double all =
+          entries <= 0
+              ? 0
+              : entries
+                  * Math.max(
+                      1,
+                      (found.latest() - before.latest())
+                          / (double) (found.latest() - found.base()));
+      double latest = all / Math.max(1, elapsed);
+      rate = rate == 0 ? latest : rate + (latest - rate) / 4;
+      losses =
+          found.token().turn() == before.token().turn() && ownEntries == 0 && isShutOut()
+              ? 0
+              : losses;
+    }
+  }
+
+  /** Notes a commit or an add that has landed. */
+  void won() {
+    losses = 0;
+    alone = Math.min(alone + 1, WRITES_ALONE);
+  }
+
+  /** Notes an add that has landed behind that many versions of others. */
+  void added(long behind, long now, long cycle, Randomness random) {
+    lead = Math.max(SHORTEST_LEAD, Math.min(LONGEST_LEAD, Math.max(4 * behind, lead - lead / 8)));
+    spacing =
+        spacing < cycle
+            ? 0
+            : (long) (spacing * (++sinceThrottled > ADDS_TO_RECOVER ? RECOVERY : FASTER));
+    nextAddAt = spacing == 0 ? now : now + (long) ((spacing - cycle) * random.between(0.5, 1.5));
+  }
+
+  /** Notes an add whose condition has failed. */
+  void lost(Add add, Head found) {
+    // A claimer is waited for. Any other cause may come again and again.
+    losses += found.awaitsClaimer() ? 0 : 1;
+    lead =
+        found.latest() >= add.limit()
+            ? Math.min(LONGEST_LEAD, Math.max(2 * lead, 2 * (found.latest() - add.seen().latest())))
+            : lead;
+  }
+
+  void throttled(long now, long cycle, Randomness random) {
+    spacing = (long) Math.min(LONGEST_SPACING, Math.max(cycle, spacing) * SLOWER);
+    sinceThrottled = 0;
+    nextAddAt = now + (long) (spacing * random.between(0.5, 1.5));
+  }
+
+  private static boolean isRecent(OptionalLong time, long now) {
+    return time.isPresent() && now - time.getAsLong() < RIVAL_MEMORY;
+  }
+}
