@@ -1,8 +1,11 @@
 package dev.headway.examples;
 
 import dev.headway.Headway;
+import dev.headway.records.Bounds;
+import dev.headway.records.Counter;
+import dev.headway.records.OutOfBounds;
+import dev.headway.records.Outcome;
 import dev.headway.records.Records;
-import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
 import java.time.Duration;
 
@@ -12,18 +15,22 @@ final class DepositHandler {
 
   private final Headway headway;
   private final Records<Balance> balances;
+  private final Counter<Balance> cents;
 
   DepositHandler(Headway headway) {
     this.headway = headway;
     this.balances = headway.records("BALANCE", Balance.class);
+    this.cents = balances.counter("cents", Bounds.atLeast(0));
   }
 
-  long handle(String id, long cents, String eventId) {
+  void open(String id) {
+    balances.create(id, new Balance(0));
+  }
+
+  boolean handle(String id, long amount, String eventId) {
     WriteOptions options = WriteOptions.requestId(eventId).withTimeout(Duration.ofSeconds(5));
-    Version<Balance> version =
-        balances.createOrUpdate(
-            id, before -> new Balance(before.map(Balance::cents).orElse(0L) + cents), options);
+    Outcome<Balance, OutOfBounds> outcome = balances.add(id, cents.by(amount), options);
     headway.flush(Duration.ofSeconds(2));
-    return version.state().cents();
+    return outcome instanceof Outcome.Written;
   }
 }

@@ -52,7 +52,10 @@ public final class Main {
       Bank.run(headway, lines::add);
       Fleet.run(headway, lines::add);
       Chat.run(headway, lines::add);
-      lines.add("handler: balance " + new DepositHandler(headway).handle("lambda", 5, "order 1"));
+      Shop.run(headway, lines::add);
+      DepositHandler handler = new DepositHandler(headway);
+      handler.open("lambda");
+      lines.add("handler: deposited " + handler.handle("lambda", 5, "order 1"));
     }
     Ecosystem.run(storage, lines::add);
     return lines;

@@ -30,7 +30,9 @@ class ExamplesTest {
             "fleet: at fault [d1]",
             "chat: Trip plans: Lisbon, then Porto (1)",
             "chat: 1 new since 1",
-            "handler: balance 5",
+            "shop: Stock[name=Lamp, available=0, reserved=1]",
+            "shop: too few available",
+            "handler: deposited true",
             "ecosystem: through Jackson, Ann",
             "ecosystem: upcast to Person[fullName=Ann]");
   }
