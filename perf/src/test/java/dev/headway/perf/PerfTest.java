@@ -129,7 +129,7 @@ class PerfTest {
             "scale --versions 600 --rtt-ms 0",
             "sweep --writers 1,2 --repeats 1 --seconds 0.1 --warmup-seconds 0 --contenders headway --html "
                 + page,
-            "jmh -t 2 -wi 0 -i 1 -r 100ms -p instances=4 -p keys=HOT -v SILENT",
+            "jmh -t 2 -wi 0 -i 1 -r 100ms -p instances=4 -p contender=headway-add -p keys=HOT -v SILENT",
             "gatling --instances 4 --warmup-seconds 1 --seconds 2 --p99-ms 20000")) {
       assertThat(execute(command.isEmpty() ? new String[0] : command.split(" ", -1)))
           .as(output::toString)
@@ -148,5 +148,15 @@ class PerfTest {
     assertThat(Files.readString(page))
         .contains("\"contender\":\"headway\"")
         .doesNotContain("<script src", "/*DATA*/");
+  }
+
+  @Test
+  void addsRunBesideFunctionsWithNothingLostOrDoubled() throws IOException {
+    JsonNode result =
+        run("--store dynamodb --instances 4 --writers 1 --lose-replies 5 --functions 10 --contenders Headway-Add")
+            .get(0);
+
+    assertThat(result.get("contender").asText()).isEqualTo("headway-add");
+    assertThat(result.get("acknowledged").asLong()).isPositive();
   }
 }

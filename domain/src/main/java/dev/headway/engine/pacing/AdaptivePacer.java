@@ -151,18 +151,20 @@ final class AdaptivePacer implements Pacer {
     RecordPacing record = records.get(index);
     seen(record, base, true);
     record.adds.won();
-    long sinceLast = record.turns.sinceLastWin(now());
-    pause = Math.max(pause, record.turns.won(now()));
-    // Callers wait for the next commit and not for history, so that goes out first. Beyond that,
-    // the
-    // items need only exist in time for this record's next commit.
-    long cycle = record.turns.cycle();
     long delay =
-        Math.max(
-            Math.min(cycle / 3, BUSY_HISTORY_DELAY),
-            record.turns.contending() ? 0 : sinceLast / 3 - cycle);
+        historyDelay(
+            record.turns.contending() ? 0 : record.turns.sinceLastWin(now()), record.turns.cycle());
+    pause = Math.max(pause, record.turns.won(now()));
     return new HistoryDelay(
         Math.min(delay, LONGEST_WRITE_DELAY), Math.min(delay, LONGEST_CHECK_DELAY));
+  }
+
+  /**
+   * Callers wait for the next commit and not for history, so that goes out first. Beyond that, the
+   * items need only exist in time for this record's next commit.
+   */
+  private static long historyDelay(long sinceLastWrite, long cycle) {
+    return Math.max(Math.min(cycle / 3, BUSY_HISTORY_DELAY), sinceLastWrite / 3 - cycle);
   }
 
   @Override
@@ -239,14 +241,14 @@ final class AdaptivePacer implements Pacer {
     long behind = Math.max(0, head.latest() - add.seen().latest() - add.addition().parts().size());
     seenForAdds(record, add.seen(), head, 1);
     seen(record, add.seen(), behind == 0);
+    long delay =
+        Math.min(historyDelay(record.adds.sinceLastAdd(now()), cycle()), LONGEST_WRITE_DELAY);
     record.adds.won();
     record.adds.added(behind, now(), cycle(), timing.random());
     double inACycle = record.adds.entriesIn(cycle());
     boolean last = head.token().lastAdd().equals(add.addition().commitId());
     // Where adds are frequent, a trim will soon need the items.
-    boolean seldom = inACycle < 0.5 && add.addition().parts().size() == 1;
-    return new AfterAdd(
-        seldom ? LONGEST_WRITE_DELAY : 0, last ? JournalLength.toTrim(head, inACycle) : 0);
+    return new AfterAdd(inACycle < 1 ? delay : 0, last ? JournalLength.toTrim(head, inACycle) : 0);
   }
 
   @Override

@@ -57,6 +57,7 @@ final class AddPacing {
   /** Other writers' entries in a nanosecond. */
   private double rate;
 
+  private OptionalLong addedAt = OptionalLong.empty();
   private long spacing;
   private int sinceThrottled;
   private long nextAddAt;
@@ -90,6 +91,11 @@ final class AddPacing {
   /** Returns whether a head had a journal lately. */
   boolean sawAdds(long now) {
     return isRecent(addsSeenAt, now);
+  }
+
+  /** Returns the time since one of its adds last landed. */
+  long sinceLastAdd(long now) {
+    return addedAt.isPresent() ? now - addedAt.getAsLong() : Long.MAX_VALUE;
   }
 
   /** Returns whether commits have kept its adds from landing. */
@@ -185,6 +191,7 @@ final class AddPacing {
 
   /** Notes an add that has landed behind that many versions of others. */
   void added(long behind, long now, long cycle, Randomness random) {
+    addedAt = OptionalLong.of(now);
     lead = Math.max(SHORTEST_LEAD, Math.min(LONGEST_LEAD, Math.max(4 * behind, lead - lead / 8)));
     spacing =
         spacing < cycle

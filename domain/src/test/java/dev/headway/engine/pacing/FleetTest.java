@@ -30,4 +30,23 @@ class FleetTest {
     assertThat(result.requestsPerUpdate()).isLessThan(mostRequests);
     assertThat(result.smallestShare()).isGreaterThan(instances > 4 ? 0 : 0.6);
   }
+
+  @ParameterizedTest(name = "{0} instances of {1} writers on {2} records, with {3}% adds")
+  @CsvSource({
+    "16,1,1,100,15,2.2",
+    "4,16,1,100,58,0.2",
+    "4,1,200,100,3.4,1.6",
+    "16,1,1,90,1.8,3.8",
+    "4,1,200,90,1.9,2.5"
+  })
+  void addsNeedNoTurns(
+      int instances, int writers, int keys, int addPercent, double leastRate, double mostRequests) {
+    SimulatedFleet.Result result =
+        new SimulatedFleet(instances, 1)
+            .adding(addPercent)
+            .run(writers, keys, keys == 1 && addPercent == 100 ? 80 : 600);
+
+    assertThat(result.updatesPerRoundTrip()).isGreaterThan(leastRate);
+    assertThat(result.requestsPerUpdate()).isLessThan(mostRequests);
+  }
 }

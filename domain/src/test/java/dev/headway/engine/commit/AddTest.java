@@ -1,0 +1,335 @@
+package dev.headway.engine.commit;
+
+import static dev.headway.contract.Wallet.deposit;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headway.contract.PortCall.AddCall;
+import dev.headway.contract.PortCall.ClaimCall;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.FenceCall;
+import dev.headway.contract.PortCall.HeadsCall;
+import dev.headway.contract.PortCall.MissingCall;
+import dev.headway.contract.PortCall.TrimCall;
+import dev.headway.contract.PortCall.VersionsCall;
+import dev.headway.contract.PortCall.WriteCall;
+import dev.headway.contract.Wallet;
+import dev.headway.engine.WalletRig;
+import dev.headway.errors.StoreRejectedException;
+import dev.headway.errors.UnreadableStateException;
+import dev.headway.port.Add;
+import dev.headway.port.Addition;
+import dev.headway.port.CommitResult;
+import dev.headway.port.JournalStore;
+import dev.headway.port.Retention;
+import dev.headway.port.Trim;
+import dev.headway.records.Bounds;
+import dev.headway.records.Counter;
+import dev.headway.records.OutOfBounds;
+import dev.headway.records.Outcome;
+import dev.headway.records.Records;
+import dev.headway.records.Version;
+import dev.headway.records.WriteOptions;
+import dev.headway.state.Attributes;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The requests that adds make, and when. */
+class AddTest extends WalletRig {
+  private static final Class<AddCall> ADD = AddCall.class;
+
+  private final JournalStore journals = store.journals().orElseThrow();
+  private Counter<Wallet> balance;
+
+  @BeforeEach
+  void declare() {
+    balance = wallets.counter("balance", Bounds.atLeast(0));
+  }
+
+  @Test
+  void anAddOnAStaleHeadIsOneRequestAndWritesOnlyItsOwnItem() {
+    othersAdd(3);
+
+    assertThat(add(1).number()).isEqualTo(5);
+    sleep(1000);
+
+    assertThat(requests()).containsExactly("add@0", "write@35");
+    assertThat(commitSizes()).containsExactly(1);
+  }
+
+  @Test
+  void aWriterThatMeetsNoOtherGoesOverToCommitsAndBackAgain() {
+    IntStream.range(0, 9).forEach(i -> add(1));
+    assertThat(List.of(calls(ADD).size(), calls(CommitCall.class).size())).containsExactly(7, 2);
+    assertThat(head().journal().entries()).isEmpty();
+    startListing();
+
+    othersAdd(1);
+    IntStream.range(0, 12).forEach(i -> add(1));
+
+    assertThat(List.of(calls(ADD).size(), calls(CommitCall.class).size())).containsExactly(12, 1);
+  }
+
+  @Test
+  void aLoneWriterCommitsBeforeItsJournalCostsAWriteUnit() {
+    IntStream.range(0, 3)
+        .forEach(
+            i ->
+                wallets.add(
+                    "w1", balance.by(1), WriteOptions.defaults().withReason("x".repeat(300))));
+
+    assertThat(requests(ADD, CommitCall.class))
+        .startsWith("add@0", "add@10")
+        .last()
+        .asString()
+        .startsWith("commit");
+  }
+
+  @Test
+  void anAddThatFallsBehindItsLimitIsSoughtAndSentWithAWiderOne() {
+    before(ADD, () -> othersAdd(70));
+    before(ADD, () -> othersAdd(100));
+
+    assertThat(add(1).number()).isEqualTo(172);
+
+    assertThat(requests(ADD, VersionsCall.class, FenceCall.class))
+        .containsExactly("add@0", "add@10", "add@20");
+    assertThat(
+            calls(ADD).stream()
+                .map(call -> call.args().add().limit() - call.args().add().seen().latest()))
+        .containsExactly(65L, 65L, 201L);
+  }
+
+  @Test
+  void aFullJournalIsTakenOverByACommit() {
+    othersAdd(2100);
+    reopen(builder -> builder);
+
+    assertThat(add(1).number()).isEqualTo(2102);
+    headway.flush();
+
+    assertThat(calls(ADD)).isEmpty();
+    assertThat(head().journal().entries()).isEmpty();
+    assertThat(items()).hasSize(2102);
+  }
+
+  @Test
+  void largeAddsAndLargeOrFineNumbersAreCommitted() {
+    Records<BigDecimal> decimals = headway.records("DECIMAL", BigDecimal.class);
+    Counter<BigDecimal> value = decimals.counter("value", Bounds.none());
+    List<Runnable> adds =
+        List.of(
+            () ->
+                wallets.add(
+                    "w1",
+                    balance.by(1),
+                    WriteOptions.requestId("r".repeat(500)).withReason("x".repeat(600))),
+            () -> wallets.add("large", balance.by(1)),
+            () -> decimals.add("d", value.by(new BigDecimal("1E-10"))),
+            () -> decimals.add("d", value.by(1)),
+            () -> decimals.add("e", value.by(new BigDecimal("1E+19"))));
+    wallets.create("large", new Wallet("x".repeat(50_000), 0));
+    decimals.create("d", BigDecimal.ONE);
+    decimals.create("e", BigDecimal.ONE);
+
+    adds.forEach(Runnable::run);
+
+    assertThat(calls(ADD)).isEmpty();
+    assertThat(decimals.get("d").orElseThrow().state()).isEqualTo(new BigDecimal("2.0000000001"));
+  }
+
+  @Test
+  void anAddWaitsForAClaimersCommitAndNoLongerThanItMust() {
+    othersAdd(1);
+    store.claim(KEY, ANY);
+    scheduler.schedule(() -> rival.update("w1", deposit(100)), 30 * MS);
+
+    assertThat(add(1).state().balance()).isEqualTo(102);
+    assertThat(millis()).isLessThan(65);
+  }
+
+  @Test
+  void aClaimThatIsNeverUsedHoldsAddsUpBrieflyAndLongerEachTime() {
+    othersAdd(1);
+    List<Long> waits = new ArrayList<>();
+    for (int claim = 0; claim < 3; claim++) {
+      store.claim(KEY, ANY);
+      startListing();
+      add(1);
+      waits.add(millis() / 40);
+      othersAdd(1);
+    }
+
+    assertThat(waits).containsExactly(2L, 4L, 8L);
+  }
+
+  @Test
+  void aSlowFunctionGetsItsTurnAmongBusyAdders() {
+    AtomicBoolean done = new AtomicBoolean();
+    List<CompletableFuture<Void>> adders =
+        Stream.generate(() -> builder(storage).build().records("WALLET", Wallet.class))
+            .limit(4)
+            .map(
+                adder ->
+                    meanwhile(
+                        () -> {
+                          while (!done.get() && millis() < 20_000) {
+                            adder.add("w1", balance.by(1));
+                          }
+                        }))
+            .toList();
+    sleep(100);
+
+    wallets.update(
+        "w1",
+        wallet -> {
+          sleep(400);
+          return wallet;
+        });
+    done.set(true);
+
+    assertThat(millis()).isLessThan(4000);
+    adders.forEach(this::join);
+  }
+
+  @Test
+  void anAddThatKeepsLosingToCommitsIsCommittedItself() {
+    always(
+        ADD,
+        call -> {
+          rival.update("w1", deposit(1));
+          return call.proceed();
+        });
+
+    assertThat(add(100).state().balance()).isEqualTo(104);
+    assertThat(requests(ADD, CommitCall.class)).last().asString().startsWith("commit");
+  }
+
+  @Test
+  void aCommitClaimsAtOnceWhereAddsWouldOutrunIt() {
+    add(1);
+    before(ADD, () -> othersAdd(3));
+    add(1);
+    startListing();
+
+    wallets.update("w1", deposit(1));
+
+    assertThat(requests(ClaimCall.class, CommitCall.class, HeadsCall.class))
+        .containsExactly("claim@0", "commit@10");
+  }
+
+  @Test
+  void aHeadThatIsProbablyTrimmedIsReadFirst() {
+    add(1);
+    before(ADD, () -> othersAdd(3));
+    add(1);
+    settle();
+
+    add(1);
+
+    assertThat(requests(ADD, HeadsCall.class)).containsExactly("heads@0", "add@10");
+  }
+
+  @Test
+  void throttledAddsAreSpacedOutUntilTheThrottlingHasLongEnded() {
+    IntStream.range(0, 6).forEach(i -> once(ADD, call -> new CommitResult.TryAgain(down)));
+    add(1);
+    LongUnaryOperator time =
+        count -> {
+          startListing();
+          LongStream.range(0, count)
+              .forEach(
+                  i -> {
+                    othersAdd(1);
+                    add(1);
+                  });
+          return millis() / count;
+        };
+
+    assertThat(time.applyAsLong(5)).isBetween(50L, 75L);
+    assertThat(time.applyAsLong(80)).isBetween(20L, 50L);
+    assertThat(time.applyAsLong(5)).isEqualTo(10);
+  }
+
+  @Test
+  void aTrimWritesWhatOthersLeftFirstAndIsAimedAgainIfAShorterOneOvertakesIt() {
+    othersAdd(28);
+    reopen(builder -> builder);
+    before(TrimCall.class, () -> journals.trim(new Trim(KEY, head(), 2), ANY));
+
+    add(1);
+    headway.flush();
+
+    assertThat(
+            requests(MissingCall.class, TrimCall.class).stream()
+                .map(request -> request.split("[ @]", -1)[0]))
+        .containsExactly("missing", "trim", "trim");
+    assertThat(head().base()).isGreaterThan(10);
+    assertThat(items()).containsAll(LongStream.rangeClosed(1, head().base()).boxed().toList());
+  }
+
+  @Test
+  void nothingIsTrimmedWhileItsItemsCannotBeWritten() {
+    othersAdd(28);
+    reopen(builder -> builder);
+    always(WriteCall.class, throwing(new StoreRejectedException("denied", null)));
+
+    add(1);
+    sleep(5000);
+
+    assertThat(calls(TrimCall.class)).isEmpty();
+    assertThat(wallets.history("w1").stream()).hasSize(30);
+  }
+
+  @Test
+  void anAddThatItsTypeCannotReadBackStillStands() {
+    record Pair(long first, long second) {
+      Pair {
+        if (first + second > 10) {
+          throw new IllegalArgumentException("too much");
+        }
+      }
+    }
+    Records<Pair> pairs = headway.records("PAIR", Pair.class);
+    pairs.create("p", new Pair(0, 0));
+    Records<Pair> cold = builder(storage).build().records("PAIR", Pair.class);
+    before(ADD, () -> cold.add("p", cold.counter("second", Bounds.atMost(10)).by(6)));
+
+    var written =
+        (Outcome.Written<Pair, OutOfBounds>)
+            pairs.add("p", pairs.counter("first", Bounds.atMost(10)).by(6));
+
+    assertThat(written.version().number()).isEqualTo(3);
+    assertThatThrownBy(written.version()::state)
+        .isInstanceOf(UnreadableStateException.class)
+        .hasMessageContaining("was written");
+  }
+
+  private Version<Wallet> add(long amount) {
+    return ((Outcome.Written<Wallet, OutOfBounds>) wallets.add("w1", balance.by(amount))).version();
+  }
+
+  /** Adds as processes would that die before they write any item. */
+  private void othersAdd(int count) {
+    Attributes one = Attributes.builder(1).put("balance", 1).build();
+    for (int i = 0; i < count; i++) {
+      Addition entry =
+          new Addition(
+              "other " + head().latest(),
+              now,
+              List.of(new Addition.Part(one, Attributes.EMPTY, Retention.ALL, "", "")));
+      assertThat(journals.add(new Add(KEY, head(), entry, Long.MAX_VALUE, Map.of()), ANY))
+          .isInstanceOf(CommitResult.Added.class);
+    }
+  }
+}
