@@ -136,12 +136,7 @@ final class AddPacing {
       awaitedClaim = claim;
       claimWaitEndsAt =
           now
-              + (long)
-                  Math.min(
-                      LONGEST_CLAIM_WAIT,
-                      Math.scalb(
-                          (double) Math.max(SHORTEST_CLAIM_WAIT, CLAIM_WAIT_CYCLES * cycle),
-                          overruns));
+              + Math.min(LONGEST_CLAIM_WAIT, (long) Math.scalb((double) Math.max(SHORTEST_CLAIM_WAIT, CLAIM_WAIT_CYCLES * cycle), overruns));
     }
     return Math.max(0, claimWaitEndsAt - now);
   }
@@ -211,7 +206,7 @@ final class AddPacing {
   }
 
   void throttled(long now, long cycle, Randomness random) {
-    spacing = (long) Math.min(LONGEST_SPACING, Math.max(cycle, spacing) * SLOWER);
+    spacing = Math.min(LONGEST_SPACING, (long) (Math.max(cycle, spacing) * SLOWER));
     sinceThrottled = 0;
     nextAddAt = now + (long) (spacing * random.between(0.5, 1.5));
   }
