@@ -37,7 +37,7 @@ abstract class AddOutcomeContract extends AddFixture {
       Version<Wallet> before = written(wallets.add("w1", balance.by(1)));
       onNextAdd(
           real -> {
-            real.get();
+            var unused = real.get();
             meanwhile.run();
             return LOST;
           });
@@ -83,7 +83,7 @@ abstract class AddOutcomeContract extends AddFixture {
           if (hasShortcut()) {
             rival.add("w1", balance.by(0));
           }
-          real.get();
+          var unused = real.get();
           probe.cut(AddCall.class, CommitCall.class);
           return LOST;
         });
@@ -133,7 +133,7 @@ abstract class AddOutcomeContract extends AddFixture {
         pruner.records("WALLET", Wallet.class, RecordOptions.<Wallet>defaults().keepLast(1));
     onNextAdd(
         real -> {
-          real.get();
+          var unused = real.get();
           brief.update("w1", Wallet.deposit(1));
           brief.update("w1", Wallet.deposit(1));
           pruner.flush();

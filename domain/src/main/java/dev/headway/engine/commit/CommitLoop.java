@@ -6,7 +6,6 @@ import dev.headway.engine.heads.LeasedHeads;
 import dev.headway.engine.heads.SharedRead;
 import dev.headway.engine.history.HistoryJob;
 import dev.headway.engine.outcome.AddSearch;
-import dev.headway.engine.outcome.DecidingVersion;
 import dev.headway.engine.outcome.Ticket;
 import dev.headway.engine.pacing.Pacer;
 import dev.headway.engine.pacing.Pause;
@@ -297,29 +296,25 @@ public final class CommitLoop {
 
   private Step checkOutcome(State.CheckingOutcome checking, Waiting waiting) {
     SealedCommit commit = checking.commit();
-    OutcomeCheck check = new OutcomeCheck(services.store(), services.owners());
-    Add add = commit.add();
-    Optional<AddSearch.Found> found =
-        add == null ? Optional.empty() : check.find(add, checking, pacer.attemptTimeout());
-    Optional<Boolean> landed =
-        add == null
-            ? check.hasLanded(checking, pacer.attemptTimeout())
-            : found.map(each -> each.finding() == DecidingVersion.Finding.LANDED);
-    if (landed.isEmpty()) {
+    OutcomeCheck.Outcome outcome =
+        new OutcomeCheck(services.store(), services.owners())
+            .of(checking, pacer.attemptTimeout())
+            .orElse(null);
+    if (outcome == null) {
       return retry(
           new State.CheckingOutcome(
               commit, true, checking.found(), checking.confirms(), checking.searches() + 1),
           new StoreUnavailableException(
               "the version whose owner would tell has not appeared", null));
     }
-    if (landed.get()) {
-      return found.isPresent()
-          ? added(commit, requireNonNull(checking.found().get(keys.get(0))), found.get())
-          : landed(commit, checking.found());
+    if (outcome.landed()) {
+      return outcome.add() == null
+          ? landed(commit, checking.found())
+          : added(commit, requireNonNull(checking.found().get(keys.get(0))), outcome.add());
     }
     timing.events().emit(() -> new Event.Conflicted(keys.get(0).type(), commit.batch().size()));
     succeeded();
-    heads.lost(checking.found(), add);
+    heads.lost(checking.found(), commit.add());
     Optional<Pause> beforeClaim = pacer.afterLoss(waiting.calls().get(0).write().deadline());
     if (beforeClaim.isEmpty()) {
       return goTo(newBatch(checking.confirms()));

@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out whether a commit whose condition has failed had landed before (rule 3). That is asked
@@ -26,12 +27,26 @@ record OutcomeCheck(VersionStore store, DecidingVersion.Owners owners) {
   private static final int MAX_SEARCHES = 8;
 
   /**
-   * Returns whether the commit has landed; empty if the deciding version may still appear. The
-   * heads that it reads are added to those that the state has found.
+   * What became of a commit.
+   *
+   * @param add where it landed, if it took the shortcut
+   */
+  record Outcome(boolean landed, AddSearch.@Nullable Found add) {}
+
+  /**
+   * Returns the outcome; empty if the deciding version may still appear. The heads that it reads
+   * are added to those that the state has found.
    *
    * @throws DamagedDataException if that version is gone
    */
-  Optional<Boolean> hasLanded(State.CheckingOutcome state, Duration timeout) {
+  Optional<Outcome> of(State.CheckingOutcome state, Duration timeout) {
+    Add add = state.commit().add();
+    return add == null
+        ? hasLanded(state, timeout).map(landed -> new Outcome(landed, null))
+        : find(add, state, timeout);
+  }
+
+  private Optional<Boolean> hasLanded(State.CheckingOutcome state, Duration timeout) {
     Map<RecordKey, Head> found = state.found();
     List<DraftCommit> drafts = state.commit().batch().drafts();
     if (found.isEmpty()) {
@@ -60,10 +75,10 @@ record OutcomeCheck(VersionStore store, DecidingVersion.Owners owners) {
   }
 
   /**
-   * Like {@link #hasLanded}, for an add (rule 22). Its failure may rest on a clause that can become
-   * true again, so it is fenced first.
+   * An add's failure may rest on a clause that can become true again, so it is fenced first (rule
+   * 22).
    */
-  Optional<AddSearch.Found> find(Add add, State.CheckingOutcome state, Duration timeout) {
+  private Optional<Outcome> find(Add add, State.CheckingOutcome state, Duration timeout) {
     Head head = state.found().computeIfAbsent(add.key(), key -> store.head(key, timeout));
     if (add.mayStillLand(head) && head.journal().find(add.addition().commitId()).isEmpty()) {
       head = store.journals().orElseThrow().fence(add.key(), head.token().turn(), timeout);
@@ -74,7 +89,8 @@ record OutcomeCheck(VersionStore store, DecidingVersion.Owners owners) {
     }
     AddSearch search = AddSearch.of(add);
     AddSearch.Found found = search.in(head, store, timeout);
-    return conclude(found.finding(), search.first(), head, state).map(landed -> found);
+    return conclude(found.finding(), search.first(), head, state)
+        .map(landed -> new Outcome(landed, found));
   }
 
   private Optional<Boolean> isOurs(

@@ -11,6 +11,7 @@ import dev.headway.port.Add;
 import dev.headway.port.Commit;
 import dev.headway.port.Entry;
 import dev.headway.port.Head;
+import dev.headway.port.Journal;
 import dev.headway.port.RecordKey;
 import dev.headway.port.VersionStore;
 import java.time.Duration;
@@ -198,19 +199,17 @@ public final class LeasedHeads {
     cached.found(head, now());
     List<Entry> onHead = cached.entries();
     List<Entry> own =
-        onHead.stream()
-            .filter(entry -> entry.commitId().equals(add.addition().commitId()))
-            .toList();
+        onHead.stream().filter(each -> each.commitId().equals(add.addition().commitId())).toList();
     cached.carried().retain(onHead);
     cached.carried().add(own, history.write(own, sentAt, after.writeDelay()));
-    head.journal()
-        .find(add.addition().commitId())
-        .ifPresent(
-            entry ->
-                history.prune(
-                    add.key(),
-                    entry.floorBefore(),
-                    Math.min(entry.floorAfter(), entry.versions().get(0).number())));
+    // Without its entry, what it pruned is known only to lie between the two heads' floors.
+    Optional<Journal.Applied> entry = head.journal().find(add.addition().commitId());
+    history.prune(
+        add.key(),
+        entry.map(Journal.Applied::floorBefore).orElse(add.seen().floor()),
+        entry
+            .map(found -> Math.min(found.floorAfter(), found.versions().get(0).number()))
+            .orElse(head.floor()));
     trimmer.start(
         add.key(),
         head,

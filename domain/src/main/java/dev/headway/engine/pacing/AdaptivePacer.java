@@ -69,10 +69,11 @@ final class AdaptivePacer implements Pacer {
     if (!known || !record.fromCache) {
       return known;
     }
-    return adding && !record.adds.isShutOut()
-        ? record.adds.hits.trusts(instance.addHits)
-            && !record.adds.wouldBeTrimmed(now() - record.seenAt, record.turns.cycle())
-        : record.hits.trusts(instance.hits);
+    if (!adding || record.adds.isShutOut()) {
+      return record.hits.trusts(instance.hits);
+    }
+    return record.adds.hits.trusts(instance.addHits)
+        && !record.adds.wouldBeTrimmed(now() - record.seenAt, record.turns.cycle());
   }
 
   @Override

@@ -292,6 +292,24 @@ class AddTest extends WalletRig {
   }
 
   @Test
+  void anAddThatIsFoundAfterItsEntryHasGoneStillPrunes() {
+    IntStream.range(0, 3).forEach(i -> wallets.update("w1", deposit(1)));
+    settle();
+    once(
+        ADD,
+        call -> {
+          call.proceed();
+          rival.update("w1", deposit(1));
+          return new CommitResult.Unknown(down);
+        });
+
+    keepingLast(headway, 3).add("w1", balance.by(1));
+    headway.flush();
+
+    assertThat(items()).containsExactly(3L, 4L, 5L, 6L);
+  }
+
+  @Test
   void anAddThatItsTypeCannotReadBackStillStands() {
     record Pair(long first, long second) {
       Pair {

@@ -82,6 +82,6 @@ final class Hits {
   }
 
   private static boolean fitsItsNumber(Version<BigDecimal> version) {
-    return version.state().equals(ONE.multiply(BigDecimal.valueOf(version.number())));
+    return version.state().toString().equals(version.number() + ".00");
   }
 }
