@@ -91,6 +91,14 @@ record DynamoDbJournals(Table table) implements JournalStore {
         new TimeBudget(timeout));
   }
 
+  @Override
+  public Head markedClaim(RecordKey key, Duration timeout) {
+    return table.updateHead(
+        key,
+        HeadUpdates.claim().setIfAbsent(Attribute.OPEN_TURN, Item.number(0)),
+        new TimeBudget(timeout));
+  }
+
   private static Expression condition(Add add) {
     Head.Token seen = add.seen().token();
     Expression condition =

@@ -48,6 +48,11 @@ final class Expression {
     return this;
   }
 
+  Expression setIfAbsent(String attribute, AttributeValue value) {
+    sets.add(name(attribute) + "=if_not_exists(" + name(attribute) + "," + value(value) + ")");
+    return this;
+  }
+
   /** Appends to a list, which may be absent. */
   Expression append(String attribute, List<AttributeValue> elements) {
     sets.add(

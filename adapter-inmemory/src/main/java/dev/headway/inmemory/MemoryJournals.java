@@ -52,4 +52,15 @@ record MemoryJournals(MemoryTable table, Mishaps mishaps) implements JournalStor
       return items.head;
     }
   }
+
+  @Override
+  public Head markedClaim(RecordKey key, Duration timeout) {
+    RecordItems items = table.reading(key);
+    synchronized (items) {
+      if (items.head.exists()) {
+        items.head = items.head.claimedWithMark();
+      }
+      return items.head;
+    }
+  }
 }

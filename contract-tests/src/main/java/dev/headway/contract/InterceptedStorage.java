@@ -10,6 +10,7 @@ import dev.headway.contract.PortCall.FenceCall;
 import dev.headway.contract.PortCall.HeadsCall;
 import dev.headway.contract.PortCall.InShardCall;
 import dev.headway.contract.PortCall.ListCall;
+import dev.headway.contract.PortCall.MarkedClaimCall;
 import dev.headway.contract.PortCall.MarkersCall;
 import dev.headway.contract.PortCall.MessagesCall;
 import dev.headway.contract.PortCall.MissingCall;
@@ -180,6 +181,11 @@ public class InterceptedStorage implements Storage, VersionStore, JournalStore, 
   @Override
   public Head fence(RecordKey key, long turn, Duration timeout) {
     return handle(new FenceCall(key, turn), timeout);
+  }
+
+  @Override
+  public Head markedClaim(RecordKey key, Duration timeout) {
+    return handle(new MarkedClaimCall(key), timeout);
   }
 
   @Override

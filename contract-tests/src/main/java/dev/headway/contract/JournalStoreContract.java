@@ -273,6 +273,22 @@ abstract class JournalStoreContract extends Fixture {
         });
   }
 
+  @Test
+  void j4_aMarkedClaimShowsUntilTheNextCommit() {
+    check(
+        journals -> {
+          assertThat(journals.markedClaim(KEY, TIMEOUT))
+              .isEqualTo(first.claimedWithMark())
+              .matches(Head::awaitsClaimer);
+          rival.update("w1", Wallet.deposit(1));
+          Head used = head();
+          assertThat(used.awaitsClaimer()).isFalse();
+          assertThat(journals.markedClaim(KEY, TIMEOUT)).isEqualTo(used.claimedWithMark());
+          assertThat(journals.markedClaim(new RecordKey("WALLET", "w2"), TIMEOUT))
+              .isEqualTo(Head.NONE);
+        });
+  }
+
   private void check(Consumer<JournalStore> duty) {
     storage
         .versions()

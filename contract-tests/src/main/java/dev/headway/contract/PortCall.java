@@ -115,6 +115,14 @@ public sealed interface PortCall<R> {
     }
   }
 
+  /** A call of {@link JournalStore#markedClaim}. */
+  record MarkedClaimCall(RecordKey key) implements Mutation<Head> {
+    @Override
+    public Head makeOn(Storage storage, Duration timeout) {
+      return storage.versions().journals().orElseThrow().markedClaim(key, timeout);
+    }
+  }
+
   /** A call of {@link VersionStore#claim}. */
   record ClaimCall(RecordKey key) implements Mutation<Head> {
     @Override

@@ -99,8 +99,8 @@ public record Head(
       List<Marker> carriedMarkers) {
     this(token, newest, floor, expiring, indexed, carried, carriedMarkers, List.of(), Journal.NONE);
   }
-  /** Returns the newest version's number, or 0. */
 
+  /** Returns the newest version's number, or 0. */
   public long latest() {
     return token.latest();
   }
@@ -118,6 +118,14 @@ public record Head(
   /** Returns this head as a claim leaves it. */
   public Head claimed() {
     return inNextTurn(journal);
+  }
+
+  /**
+   * Returns this head as a claim leaves it that it shows until it is used, even if the record has
+   * had no add.
+   */
+  public Head claimedWithMark() {
+    return inNextTurn(journal.openTurn() < 0 ? new Journal(List.of(), "", 0) : journal);
   }
 
   /**
@@ -167,10 +175,7 @@ public record Head(
     return journal.baseOwner().equals(owner) || journal.find(owner).isPresent();
   }
 
-  /**
-   * Returns whether a writer has claimed a turn on a record that is added to, and has not used it
-   * yet.
-   */
+  /** Returns whether a writer is known to have claimed a turn, and not to have used it yet. */
   public boolean awaitsClaimer() {
     return journal.openTurn() >= 0 && token.turn() > journal.openTurn();
   }
@@ -195,8 +200,8 @@ public record Head(
         foreign,
         journal);
   }
-  /** Returns the newest version, unless there is none or it deleted or erased the record. */
 
+  /** Returns the newest version, unless there is none or it deleted or erased the record. */
   public Optional<StoredVersion> live() {
     return Optional.ofNullable(newest).filter(version -> version.life() == StoredVersion.Life.LIVE);
   }

@@ -13,7 +13,7 @@ import java.util.Optional;
  * @param baseOwner the commit id of the last entry that was trimmed; empty if there was none since
  *     the last commit
  * @param openTurn the token's turn at the last add, fence or commit; -1 if the record has had no
- *     add or fence
+ *     add, fence or marked claim
  */
 public record Journal(List<Applied> entries, String baseOwner, long openTurn) {
   /** That of a record which has never been added to. */

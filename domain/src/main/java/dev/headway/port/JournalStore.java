@@ -26,4 +26,10 @@ public interface JournalStore {
    * head from then on.
    */
   Head fence(RecordKey key, long turn, Duration timeout);
+
+  /**
+   * Duty J4. Like {@link VersionStore#claim}, but leaves {@link Head#claimedWithMark()}. A writer
+   * uses it if it is so much slower than its rivals that they take its plain claims for abandoned.
+   */
+  Head markedClaim(RecordKey key, Duration timeout);
 }

@@ -124,7 +124,7 @@ public final class Version<T> {
           id
               + ": version "
               + number
-              + " was written, but with other processes' adds it has a state that its type rejects",
+              + " was written, but with other processes' adds it has a state that its type rejects; reading the record gives the cause",
           null);
     }
     if (value == null) {

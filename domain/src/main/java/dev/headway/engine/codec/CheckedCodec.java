@@ -10,6 +10,7 @@ import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
 import dev.headway.state.FieldRules;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -163,6 +164,17 @@ public final class CheckedCodec<T> {
       throw e;
     } catch (Throwable e) {
       throw unstorable(subject, e);
+    }
+  }
+
+  /** Returns the value of a state that needs no upgrade; empty if it does, or cannot be read. */
+  public Optional<T> asStored(Attributes stored) {
+    try {
+      return codec.upgrade(stored).equals(stored)
+          ? Optional.of(codec.decode(stored))
+          : Optional.empty();
+    } catch (Exception unreadable) {
+      return Optional.empty();
     }
   }
 

@@ -154,7 +154,8 @@ public final class CommitLoop {
     }
     pacer.batchBegins(waiting.size());
     Change<?> first = waiting.calls().get(0).write().change();
-    Optional<Pause> forLease = heads.acquire(services.takesAdds() && first.mayAdd());
+    Optional<Pause> forLease =
+        heads.acquire(services.takesAdds() && first.mayAdd(), first.prunes());
     if (forLease.isPresent()) {
       return goTo(state, List.of(), forLease.get());
     }
@@ -165,7 +166,8 @@ public final class CommitLoop {
         return goTo(state, List.of(), new Pause.Event(other.reading(), Pause.FOR_EVER));
       }
     }
-    Optional<Pause> forTurn = pacer.awaitTurn(waiting.size());
+    Optional<Pause> forTurn =
+        pacer.awaitTurn(waiting.size(), waiting.calls().get(0).write().deadline());
     if (forTurn.isPresent()) {
       heads.forget();
       return goTo(state, List.of(), forTurn.get());
@@ -192,9 +194,7 @@ public final class CommitLoop {
     }
     Add add = shortcut(batch);
     Optional<Pause> beforeAdd =
-        add == null
-            ? Optional.empty()
-            : pacer.beforeAdd(add, waiting.calls().get(0).write().deadline());
+        add == null ? Optional.empty() : pacer.beforeAdd(waiting.calls().get(0).write().deadline());
     if (beforeAdd.isPresent()) {
       heads.forget();
       return goTo(State.NEEDS_HEADS, answers, beforeAdd.get());

@@ -16,6 +16,8 @@ public final class CachedHead {
    */
   private static final long ITEMS_TRUSTED_NANOS = Duration.ofMinutes(1).toNanos();
 
+  private static final long PRUNED_TRUSTED_NANOS = Duration.ofMillis(250).toNanos();
+
   private final RecordKey key;
   private final CarriedEntries carried = new CarriedEntries();
   final RecordPacing pacing = new RecordPacing();
@@ -49,8 +51,15 @@ public final class CachedHead {
     return entries;
   }
 
-  /** Starts a lease. */
-  void leased(long now) {
+  /**
+   * Starts a lease.
+   *
+   * @param pruned whether the record keeps only its last versions. Those that follow an old head
+   *     may be gone already, and nothing could then tell the outcome of a write on it that got no
+   *     reply (rule 6)
+   */
+  void leased(long now, boolean pruned) {
+    known &= !pruned || now - seenAt < PRUNED_TRUSTED_NANOS;
     if (now - seenAt > ITEMS_TRUSTED_NANOS) {
       carried.clear();
     }

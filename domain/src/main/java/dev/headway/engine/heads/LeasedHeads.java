@@ -64,8 +64,9 @@ public final class LeasedHeads {
    * for.
    *
    * @param adding whether the first write is likely to take the shortcut
+   * @param pruned whether its type keeps only its last versions
    */
-  public Optional<Pause> acquire(boolean adding) {
+  public Optional<Pause> acquire(boolean adding, boolean pruned) {
     if (lease != null && !heads.isEmpty() && lease.isWanted()) {
       release();
     }
@@ -86,7 +87,7 @@ public final class LeasedHeads {
       heads = lease.heads;
       pacer.begin(heads.stream().map(head -> head.pacing).toList());
       for (int i = 0; i < heads.size(); i++) {
-        heads.get(i).leased(now());
+        heads.get(i).leased(now(), pruned);
         heads.get(i).known = pacer.trustsCache(i, heads.get(i).known, adding);
       }
     }
@@ -120,8 +121,8 @@ public final class LeasedHeads {
       CachedHead cached = heads.get(i);
       Pacer.Source source = pacer.source(i);
       cached.known |= source == Pacer.Source.GUESS_OR_READ && creating && !cached.head().exists();
-      if (!cached.known && source == Pacer.Source.CLAIM) {
-        take(i, source, store.claim(cached.key(), pacer.attemptTimeout()));
+      if (!cached.known && source.claims()) {
+        take(i, source, claim(cached.key(), source));
         timing.events().emit(() -> new Event.Claimed(cached.key().type()));
         claimed = true;
       } else if (!cached.known) {
@@ -250,6 +251,14 @@ public final class LeasedHeads {
     Iterator<Head> found = store.heads(wanted, pacer.attemptTimeout()).iterator();
     records.forEach(record -> take(record, Pacer.Source.READ, found.next()));
     others.forEach(other -> other.found(found.next()));
+  }
+
+  private Head claim(RecordKey key, Pacer.Source source) {
+    return store
+        .journals()
+        .filter(any -> source == Pacer.Source.MARKED_CLAIM)
+        .map(journals -> journals.markedClaim(key, pacer.attemptTimeout()))
+        .orElseGet(() -> store.claim(key, pacer.attemptTimeout()));
   }
 
   private void take(int record, Pacer.Source source, Head found) {

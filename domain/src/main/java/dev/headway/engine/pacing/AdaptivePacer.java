@@ -41,8 +41,10 @@ final class AdaptivePacer implements Pacer {
 
   private @Nullable TurnWait turnWait;
 
-  /** The turn that this loop last claimed, which its own adds need not wait for. */
-  private long claimedTurn = -1;
+  /**
+   * Whether this loop has claimed a record for its next commit, and so waits for no other claimer.
+   */
+  private boolean claimed;
 
   AdaptivePacer(Timing timing, InstancePacing instance) {
     this.timing = timing;
@@ -80,7 +82,12 @@ final class AdaptivePacer implements Pacer {
   public Source source(int index) {
     RecordPacing record = records.get(index);
     if (record.turns.mustClaim()) {
-      return turnWait == null || turnWait.isOver(now()) ? Source.CLAIM : Source.READ;
+      boolean due =
+          (turnWait == null || turnWait.isOver(now()))
+              && (claimed || record.claimer.remaining(now()) == 0);
+      return !due
+          ? Source.READ
+          : record.turns.isTooSlowForItsTurns() ? Source.MARKED_CLAIM : Source.CLAIM;
     }
     return record.fromCache ? Source.GUESS_OR_READ : Source.READ;
   }
@@ -88,9 +95,10 @@ final class AdaptivePacer implements Pacer {
   @Override
   public void obtained(int index, Source source, Head remembered, Head found) {
     RecordPacing record = records.get(index);
-    if (source == Source.CLAIM) {
+    if (source.claims()) {
       record.turns.claimed(found);
-      claimedTurn = found.token().turn();
+      record.claimer.claimed(found);
+      claimed = true;
       record.fromCache = false;
     } else if (turnWait != null && record.turns.mustClaim()) {
       turnWait.read(record.turns, remembered, found);
@@ -106,9 +114,16 @@ final class AdaptivePacer implements Pacer {
   }
 
   @Override
-  public Optional<Pause> awaitTurn(int queued) {
-    if (turnWait != null && mustClaim() && !turnWait.isIdle(now())) {
-      return Optional.of(turnWait.next(now(), queued));
+  public Optional<Pause> awaitTurn(int queued, Deadline firstInQueue) {
+    Optional<Pause> forClaimer = awaitClaimer(firstInQueue);
+    if (turnWait != null && mustClaim() && (!turnWait.isIdle(now()) || forClaimer.isPresent())) {
+      Pause untilRead = turnWait.next(now(), queued);
+      return untilRead.nanos() > 0
+          ? Optional.of(untilRead)
+          : forClaimer.or(() -> Optional.of(untilRead));
+    }
+    if (forClaimer.isPresent()) {
+      return forClaimer;
     }
     if (turnWait != null) {
       records.forEach(record -> record.turns.foundIdle());
@@ -193,7 +208,9 @@ final class AdaptivePacer implements Pacer {
     long nanos = Math.min(takePause(), firstInQueue.remaining() / 3);
     turnWait =
         mustClaim() ? new TurnWait(records.get(0).turns, timing.random(), now(), nanos) : null;
-    return Optional.ofNullable(turnWait).map(wait -> wait.next(now(), 0));
+    return Optional.ofNullable(turnWait)
+        .map(wait -> wait.next(now(), 0))
+        .or(() -> awaitClaimer(firstInQueue));
   }
 
   @Override
@@ -219,21 +236,8 @@ final class AdaptivePacer implements Pacer {
   }
 
   @Override
-  public Optional<Pause> beforeAdd(Add add, Deadline firstInQueue) {
-    long forClaimer =
-        add.seen().token().turn() == claimedTurn
-            ? 0
-            : adds().untilClaimEnds(add.seen(), now(), cycle());
-    // The claimer's commit is looked for each cycle, or less often in a long wait.
-    long nanos =
-        forClaimer > 0
-            ? Math.min(
-                forClaimer,
-                (long) (Math.max(cycle(), forClaimer / 16) * timing.random().between(0.2, 1)))
-            : adds().untilNext(now());
-    return nanos > 0 && firstInQueue.remaining() > 2 * nanos + firstInQueue.length() / 2
-        ? Optional.of(new Pause.Time(nanos))
-        : Optional.empty();
+  public Optional<Pause> beforeAdd(Deadline firstInQueue) {
+    return pauseWithin(firstInQueue, adds().untilNext(now()));
   }
 
   @Override
@@ -245,11 +249,14 @@ final class AdaptivePacer implements Pacer {
     long delay =
         Math.min(historyDelay(record.adds.sinceLastAdd(now()), cycle()), LONGEST_WRITE_DELAY);
     record.adds.won();
+    record.turns.added();
     record.adds.added(behind, now(), cycle(), timing.random());
     double inACycle = record.adds.entriesIn(cycle());
     boolean last = head.token().lastAdd().equals(add.addition().commitId());
     // Where adds are frequent, a trim will soon need the items.
-    return new AfterAdd(inACycle < 1 ? delay : 0, last ? JournalLength.toTrim(head, inACycle) : 0);
+    return new AfterAdd(
+        inACycle < 0.5 && !record.adds.isSpaced() ? delay : 0,
+        last ? JournalLength.toTrim(head, inACycle) : 0);
   }
 
   @Override
@@ -261,6 +268,9 @@ final class AdaptivePacer implements Pacer {
     if (!fromCache) {
       record.adds.lost(add, found);
     }
+    if (record.adds.isShutOut() && record.turns.isSlow()) {
+      record.turns.outrun(now());
+    }
   }
 
   @Override
@@ -270,6 +280,7 @@ final class AdaptivePacer implements Pacer {
 
   @Override
   public void succeeded() {
+    claimed = false;
     backoff.succeeded();
   }
 
@@ -293,6 +304,28 @@ final class AdaptivePacer implements Pacer {
       instance.addHits.note(holds);
     }
     record.adds.saw(remembered, found, ownEntries, now() - record.seenAt, now());
+    record.claimer.saw(found, now(), cycle());
+  }
+
+  /** The claimer's commit is looked for each cycle, or less often in a long wait. */
+  private Optional<Pause> awaitClaimer(Deadline firstInQueue) {
+    long left = 0;
+    for (RecordPacing record : records) {
+      left = Math.max(left, claimed ? 0 : record.claimer.remaining(now()));
+    }
+    return left == 0
+        ? Optional.empty()
+        : pauseWithin(
+            firstInQueue,
+            Math.min(
+                left, (long) (Math.max(cycle(), left / 16) * timing.random().between(0.2, 1))));
+  }
+
+  /** A call spends at most half of its time on pauses for others' sake. */
+  private static Optional<Pause> pauseWithin(Deadline deadline, long nanos) {
+    return nanos > 0 && deadline.remaining() > nanos + deadline.length() / 2
+        ? Optional.of(new Pause.Time(nanos))
+        : Optional.empty();
   }
 
   private AddPacing adds() {

@@ -9,8 +9,7 @@ import java.util.OptionalLong;
 /** How one process paces its adds to one record. All times are in nanoseconds. */
 final class AddPacing {
   /**
-   * After this many adds in a row have lost to commits, the next is committed, and so takes turns
-   * with them.
+   * After this many adds in a row have failed, the next is committed, and so takes turns with them.
    */
   private static final int MAX_LOSSES = 3;
 
@@ -29,9 +28,6 @@ final class AddPacing {
 
   private static final long SHORTEST_LEAD = 64;
   private static final long LONGEST_LEAD = 2048;
-  private static final long SHORTEST_CLAIM_WAIT = Duration.ofMillis(50).toNanos();
-  private static final long LONGEST_CLAIM_WAIT = Duration.ofSeconds(2).toNanos();
-  private static final int CLAIM_WAIT_CYCLES = 8;
 
   /**
    * Each throttled add multiplies the time between adds by the first, and each that lands by the
@@ -50,6 +46,13 @@ final class AddPacing {
 
   private OptionalLong addsSeenAt = OptionalLong.empty();
   private int losses;
+
+  /**
+   * Whether the last loss was to other adds, which have gone too far ahead in one of its round
+   * trips.
+   */
+  private boolean tooSlow;
+
   private int alone;
   private OptionalLong rivalSeenAt = OptionalLong.empty();
   private long lead = SHORTEST_LEAD;
@@ -61,9 +64,6 @@ final class AddPacing {
   private long spacing;
   private int sinceThrottled;
   private long nextAddAt;
-  private Head.Token awaitedClaim = Head.NONE.token();
-  private long claimWaitEndsAt;
-  private int overruns;
 
   /** Returns how many versions of other writers an add may land behind. */
   long lead() {
@@ -98,7 +98,7 @@ final class AddPacing {
     return addedAt.isPresent() ? now - addedAt.getAsLong() : Long.MAX_VALUE;
   }
 
-  /** Returns whether commits have kept its adds from landing. */
+  /** Returns whether its adds keep failing. */
   boolean isShutOut() {
     return losses >= MAX_LOSSES;
   }
@@ -113,32 +113,14 @@ final class AddPacing {
     return !isShutOut() && !lone;
   }
 
+  /** Returns whether its adds have been throttled lately. */
+  boolean isSpaced() {
+    return spacing > 0;
+  }
+
   /** Returns how long the next add must wait because earlier ones were throttled. */
   long untilNext(long now) {
     return spacing == 0 ? 0 : Math.max(0, nextAddAt - now);
-  }
-
-  /**
-   * Returns how much longer to wait for a writer that has claimed a turn (rule 24). It may have
-   * crashed, or its function may be slow, so the wait is short at first and doubles while its
-   * claims go unused.
-   */
-  long untilClaimEnds(Head head, long now, long cycle) {
-    if (!head.awaitsClaimer()) {
-      return 0;
-    }
-    Head.Token claim = head.token();
-    boolean sameCommit = claim.commitId().equals(awaitedClaim.commitId());
-    if (!sameCommit || claim.turn() != awaitedClaim.turn()) {
-      boolean overrun = now - claimWaitEndsAt >= 0 || claim.latest() > awaitedClaim.latest();
-      overruns =
-          sameCommit && now - claimWaitEndsAt < RIVAL_MEMORY ? overruns + (overrun ? 1 : 0) : 0;
-      awaitedClaim = claim;
-      claimWaitEndsAt =
-          now
-              + Math.min(LONGEST_CLAIM_WAIT, (long) Math.scalb((double) Math.max(SHORTEST_CLAIM_WAIT, CLAIM_WAIT_CYCLES * cycle), overruns));
-    }
-    return Math.max(0, claimWaitEndsAt - now);
   }
 
   /**
@@ -172,7 +154,10 @@ final class AddPacing {
       double latest = all / Math.max(1, elapsed);
       rate = rate == 0 ? latest : rate + (latest - rate) / 4;
       losses =
-          found.token().turn() == before.token().turn() && ownEntries == 0 && isShutOut()
+          found.token().turn() == before.token().turn()
+                  && ownEntries == 0
+                  && isShutOut()
+                  && !tooSlow
               ? 0
               : losses;
     }
@@ -199,6 +184,9 @@ final class AddPacing {
   void lost(Add add, Head found) {
     // A claimer is waited for. Any other cause may come again and again.
     losses += found.awaitsClaimer() ? 0 : 1;
+    tooSlow =
+        found.token().commitId().equals(add.seen().token().commitId())
+            && !found.showsAddsSince(add.seen());
     lead =
         found.latest() >= add.limit()
             ? Math.min(LONGEST_LEAD, Math.max(2 * lead, 2 * (found.latest() - add.seen().latest())))

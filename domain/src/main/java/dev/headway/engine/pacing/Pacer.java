@@ -21,7 +21,15 @@ public interface Pacer {
     GUESS_OR_READ,
     READ,
     /** A claim, which also fails the next commit of the process that keeps winning (rule 11). */
-    CLAIM
+    CLAIM,
+
+    /** A claim that the head shows until it is used, so that others wait for its slow writer. */
+    MARKED_CLAIM;
+
+    /** Returns whether it is either kind of claim. */
+    public boolean claims() {
+      return this == CLAIM || this == MARKED_CLAIM;
+    }
   }
 
   /**
@@ -65,7 +73,7 @@ public interface Pacer {
    * Returns the pause before the heads are obtained again, if those just read show that it is still
    * another process's turn.
    */
-  Optional<Pause> awaitTurn(int queued);
+  Optional<Pause> awaitTurn(int queued, Deadline firstInQueue);
 
   /** Notes how many calls are waiting as a batch begins. */
   void batchBegins(int queued);
@@ -109,8 +117,8 @@ public interface Pacer {
   /** Returns whether this is likely to do better than a commit of the same adds. */
   boolean prefersShortcut(Add add);
 
-  /** Returns the pause before the head is obtained again, if the add should not be sent yet. */
-  Optional<Pause> beforeAdd(Add add, Deadline firstInQueue);
+  /** Returns the pause before the head is obtained again, if an add should not be sent yet. */
+  Optional<Pause> beforeAdd(Deadline firstInQueue);
 
   /** Notes an add that has landed, where {@code head} is that of then or later. */
   AfterAdd added(Add add, Head head);

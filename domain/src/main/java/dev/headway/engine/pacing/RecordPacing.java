@@ -8,6 +8,7 @@ public final class RecordPacing {
   final TurnTaking turns = new TurnTaking();
   final CacheHitRate hits = new CacheHitRate(3, 2);
   final AddPacing adds = new AddPacing();
+  final ClaimWait claimer = new ClaimWait();
 
   /** Whether the head is from before this lease, so that finding it stale is no lost race. */
   boolean fromCache;

@@ -33,6 +33,9 @@ final class TurnTaking {
   /** Other code cannot claim. After this many wins in a row, it is given an opening. */
   private static final int LONGEST_RUN = 64;
 
+  /** After claims whose commits took this long in all and failed, the loss is no chance. */
+  private static final long SPOILED_NANOS = Duration.ofMillis(80).toNanos();
+
   private static final int OPENING_CYCLES = 3;
   private static final long LONGEST_OPENING = Duration.ofMillis(200).toNanos();
   private static final int MAX_LOSS_DOUBLINGS = 5;
@@ -41,8 +44,11 @@ final class TurnTaking {
   private static final long MEMORY = Duration.ofSeconds(10).toNanos();
 
   private long cycle;
+  private long lastAttempt;
   private int run;
   private int losses;
+  private int claimsSinceWin;
+  private boolean tooSlow;
   private OptionalLong wonAt = OptionalLong.empty();
   private int lockouts;
   private boolean rivalSeen;
@@ -65,6 +71,21 @@ final class TurnTaking {
   /** Returns whether the head should be claimed and not just read. */
   boolean mustClaim() {
     return mustClaim;
+  }
+
+  /**
+   * Returns whether its claims keep going to waste, because faster rivals do not wait for its
+   * commit.
+   */
+  boolean isTooSlowForItsTurns() {
+    return tooSlow;
+  }
+
+  /**
+   * Returns whether one attempt takes so long that there is no time for races which it would lose.
+   */
+  boolean isSlow() {
+    return lastAttempt >= SPOILED_NANOS;
   }
 
   /** Returns whether a race has been lost lately. */
@@ -109,6 +130,7 @@ final class TurnTaking {
 
   /** Notes how long it took from having a head to the answer to a commit. */
   void timed(long nanos) {
+    lastAttempt = nanos;
     // Quick to fall and slow to rise: one stall must not stretch every turn.
     cycle =
         cycle == 0 || nanos < cycle / 2 ? nanos : cycle + (Math.min(nanos, 2 * cycle) - cycle) / 8;
@@ -117,11 +139,13 @@ final class TurnTaking {
   /** Returns the nanoseconds to pause after a commit that landed. */
   long won(long now) {
     wonAt = OptionalLong.of(now);
+    claimsSinceWin = 0;
     claimUnused = false;
     lockouts = 0;
     losses = 0;
     if (rivalSeen && now - rivalSeenAt > MEMORY) {
       rivalSeen = false;
+      tooSlow = false;
       rivals = 0;
     }
     return ++run % LONGEST_RUN == 0 && rivalSeen
@@ -138,6 +162,12 @@ final class TurnTaking {
     rivalSeenAt = now;
     turnAtLoss = head.token().turn();
     long unit = pauseUnit();
+    tooSlow |= claimsSinceWin > 1 && claimsSinceWin * lastAttempt >= SPOILED_NANOS;
+    if ((tooSlow || isSlow())
+        && claimsSinceWin > 0) { // The rivals have had many turns while this one went to waste.
+      mustClaim = true;
+      return 0;
+    }
     if (turnAtLoss > base.token().turn()) {
       mustClaim = true;
 
@@ -171,15 +201,21 @@ final class TurnTaking {
     mustClaim |= ++lockouts > 1;
   }
 
-  /** Notes that adds land too often for a commit to come between two. */
+  /** Notes that other writes land too often for a commit to come between two. */
   void outrun(long now) {
     rivalSeen = true;
     rivalSeenAt = now;
     mustClaim = true;
   }
 
+  /** Notes an add that has landed, which has used any claim. */
+  void added() {
+    claimsSinceWin = 0;
+  }
+
   /** Notes the head that a claim returned. */
   void claimed(Head head) {
+    claimsSinceWin++;
     claimUnused = false;
     lockouts = 0;
     mustClaim = false;

@@ -10,6 +10,7 @@ import dev.headway.engine.write.Call;
 import dev.headway.engine.write.Step;
 import dev.headway.engine.write.Waiting;
 import dev.headway.errors.CallAbortedException;
+import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.DeadlineExceededException;
 import dev.headway.errors.HeadwayException;
 import dev.headway.errors.OutcomeUnknownException;
@@ -209,7 +210,9 @@ public final class WriteQueue {
             + ": the write was sent, and its outcome is unknown because "
             + why
             + (call.write().request() == null ? "" : ". It may be applied or refused yet")
-            + ". Settle its ticket, or repeat it under the same request id",
+            + (notApplied instanceof DamagedDataException && call.write().request() == null
+                ? ". No ticket can settle that: look at the record's state, and give such writes request ids"
+                : ". Settle its ticket, or repeat it under the same request id"),
         ticket.seal(),
         // These two say that nothing was written.
         notApplied instanceof DeadlineExceededException

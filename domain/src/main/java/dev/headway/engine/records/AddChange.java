@@ -84,6 +84,11 @@ final class AddChange<T> implements Change<Outcome<T, OutOfBounds>> {
   }
 
   @Override
+  public boolean prunes() {
+    return write.prunes();
+  }
+
+  @Override
   public boolean mayAdd() {
     return !type.hasIndexes() && options.getExpectedVersion().isEmpty();
   }
@@ -100,7 +105,12 @@ final class AddChange<T> implements Change<Outcome<T, OutOfBounds>> {
 
   private Verdict<Outcome<T, OutOfBounds>> add(Draft draft) {
     Attributes stored = requireNonNull(draft.live()).state();
-    CheckedCodec.Opened<T> before = type.codec.open(key, stored);
+    CheckedCodec.Opened<T> before;
+    try {
+      before = type.codec.open(key, stored);
+    } catch (UnreadableStateException e) {
+      return undo(draft, stored).orElseThrow(() -> e);
+    }
     Map<String, Value> byStoredName = new HashMap<>();
     for (CounterField<T> counter : amounts.counters()) {
       String name = storedName(counter, before.known());
@@ -146,6 +156,31 @@ final class AddChange<T> implements Change<Outcome<T, OutOfBounds>> {
   }
 
   /**
+   * Returns the verdict on an add that makes a state which the type rejects one that it holds, so
+   * that the adds which led there can be taken back.
+   */
+  private Optional<Verdict<Outcome<T, OutOfBounds>>> undo(Draft draft, Attributes stored) {
+    Attributes sum =
+        new Addition.Part(amounts.amounts(), Attributes.EMPTY, type.retention, "", "")
+            .addTo(stored);
+    return type.codec
+        .asStored(sum)
+        .filter(
+            state ->
+                amounts.counters().stream()
+                    .allMatch(
+                        counter ->
+                            sum.get(counter.field()) instanceof Value.Num number
+                                && counter.refusal(number.value()).isEmpty()))
+        .map(
+            state ->
+                RecordChange.written(
+                    type,
+                    type.next(draft, sum, StoredVersion.Life.LIVE, options.noteContent()),
+                    state));
+  }
+
+  /**
    * Returns the add as one for any state within the bounds; null if that is not safe. The type is
    * tried on the furthest state to which other adds in the same direction could bring the counters,
    * which shows most checks in a constructor and most fields that follow from a counter.
@@ -185,7 +220,7 @@ final class AddChange<T> implements Change<Outcome<T, OutOfBounds>> {
         key
             + ": '"
             + counter.field()
-            + "' is null or is not stored as a number, so nothing was added; give it a value by an update",
+            + "' is null, is no number, or is not a field of this state, so nothing was added; check its name, or give it a value by an update",
         null);
   }
 

@@ -62,7 +62,7 @@ record CounterField<T>(
     if (known == null && (declared == null || !rules.mayWrite(List.of(field)))) {
       throw new InvalidInputException(
           subject
-              + " is no top-level field that the codec knows. Check its spelling; with a codec of your own, give its Java type too",
+              + " is no top-level field that the codec knows. Give the name that it is stored under; with a codec of your own, give its Java type too",
           null);
     }
     Class<?> javaType = boxed(requireNonNull(known != null ? known : declared));

@@ -119,6 +119,11 @@ record RecordChange<T, R>(
   }
 
   @Override
+  public boolean prunes() {
+    return type.retention.maxVersions() < Long.MAX_VALUE;
+  }
+
+  @Override
   public boolean creates() {
     return precondition == Precondition.ABSENT;
   }

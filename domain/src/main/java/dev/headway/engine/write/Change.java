@@ -38,6 +38,11 @@ public interface Change<R> {
     return false;
   }
 
+  /** Returns whether its type keeps only its last versions. */
+  default boolean prunes() {
+    return false;
+  }
+
   /** Returns whether its effect is likely to have a {@link Shortcut}. */
   default boolean mayAdd() {
     return false;
@@ -83,6 +88,11 @@ public interface Change<R> {
       @Override
       public boolean creates() {
         return inner.creates();
+      }
+
+      @Override
+      public boolean prunes() {
+        return inner.prunes();
       }
     };
   }

@@ -4,6 +4,7 @@ import static dev.headway.contract.Wallet.deposit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.contract.InterceptedStorage;
 import dev.headway.contract.PortCall.AddCall;
 import dev.headway.contract.PortCall.ClaimCall;
 import dev.headway.contract.PortCall.CommitCall;
@@ -13,15 +14,20 @@ import dev.headway.contract.PortCall.MissingCall;
 import dev.headway.contract.PortCall.TrimCall;
 import dev.headway.contract.PortCall.VersionsCall;
 import dev.headway.contract.PortCall.WriteCall;
+import dev.headway.contract.PortHandler;
+import dev.headway.contract.PortRequest;
 import dev.headway.contract.Wallet;
 import dev.headway.engine.WalletRig;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.errors.UnreadableStateException;
 import dev.headway.port.Add;
 import dev.headway.port.Addition;
+import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
+import dev.headway.port.Head;
 import dev.headway.port.JournalStore;
 import dev.headway.port.Retention;
+import dev.headway.port.Storage;
 import dev.headway.port.Trim;
 import dev.headway.records.Bounds;
 import dev.headway.records.Counter;
@@ -35,14 +41,18 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The requests that adds make, and when. */
 class AddTest extends WalletRig {
@@ -152,9 +162,23 @@ class AddTest extends WalletRig {
   void anAddWaitsForAClaimersCommitAndNoLongerThanItMust() {
     othersAdd(1);
     store.claim(KEY, ANY);
-    scheduler.schedule(() -> rival.update("w1", deposit(100)), 30 * MS);
+    Head claimed = head();
+    Head used =
+        new Head(
+            new Head.Token(2, "used", 1),
+            claimed.newest(),
+            1,
+            claimed.expiring(),
+            List.of(),
+            claimed.carried(),
+            List.of(),
+            List.of(),
+            claimed.journal().afterCommit(1));
+    scheduler.schedule(
+        () -> store.commit(List.of(new Commit(KEY, claimed, used, List.of())), ANY), 30 * MS);
 
-    assertThat(add(1).state().balance()).isEqualTo(102);
+    add(1);
+    assertThat(head().token().commitId()).isEqualTo("used");
     assertThat(millis()).isLessThan(65);
   }
 
@@ -166,11 +190,11 @@ class AddTest extends WalletRig {
       store.claim(KEY, ANY);
       startListing();
       add(1);
-      waits.add(millis() / 40);
+      waits.add(millis() / 80);
       othersAdd(1);
     }
 
-    assertThat(waits).containsExactly(2L, 4L, 8L);
+    assertThat(waits).containsExactly(1L, 4L, 16L);
   }
 
   @Test
@@ -331,6 +355,89 @@ class AddTest extends WalletRig {
     assertThatThrownBy(written.version()::state)
         .isInstanceOf(UnreadableStateException.class)
         .hasMessageContaining("was written");
+
+    Counter<Pair> first = pairs.counter("first", Bounds.atMost(10));
+    assertThatThrownBy(() -> pairs.add("p", first.by(-1)))
+        .isInstanceOf(UnreadableStateException.class);
+    pairs.add("p", first.by(-2));
+    assertThat(pairs.get("p").orElseThrow().state()).isEqualTo(new Pair(4, 6));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "true,true,120",
+    "true,true,300",
+    "false,true,300",
+    "false,false,40",
+    "false,false,120",
+    "true,false,300",
+    "false,false,300"
+  })
+  void aProcessThatIsFarSlowerThanItsRivalsGetsItsTurns(
+      boolean adds, boolean rivalsAdd, long roundTrip) {
+    AtomicBoolean done = new AtomicBoolean();
+    BiConsumer<Records<Wallet>, Boolean> write =
+        (records, add) -> {
+          if (add) {
+            records.add("w1", balance.by(1));
+          } else {
+            records.update("w1", deposit(1));
+          }
+        };
+    SplittableRandom seeds = new SplittableRandom(1);
+    Storage near =
+        new InterceptedStorage(
+            memory,
+            new PortHandler() {
+              @Override
+              public <R> R handle(PortRequest<?, R> call) {
+                sleep(2);
+                R reply = call.proceed();
+                sleep(2);
+                return reply;
+              }
+            });
+    List<CompletableFuture<Void>> rivals =
+        Stream.generate(
+                () -> builder(near).random(seeds.split()).build().records("WALLET", Wallet.class))
+            .limit(4)
+            .map(
+                records ->
+                    meanwhile(
+                        () -> {
+                          while (!done.get()) {
+                            write.accept(records, rivalsAdd);
+                          }
+                        }))
+            .toList();
+    latency = roundTrip * MS;
+
+    try {
+      IntStream.range(0, 3).forEach(i -> write.accept(wallets, adds));
+    } finally {
+      done.set(true);
+    }
+
+    rivals.forEach(this::join);
+    assertThat(millis()).as("three writes").isLessThan(15_000);
+  }
+
+  @Test
+  void underRetentionAnOldHeadIsReadFirstSoThatALostRequestHasAnOutcome() {
+    Records<Wallet> brief = keepingLast(headway, 3);
+    for (Runnable write :
+        List.<Runnable>of(
+            () -> brief.add("w1", balance.by(1)), () -> brief.update("w1", deposit(1)))) {
+      IntStream.range(0, 10).forEach(i -> keepingLast(other, 3).update("w1", deposit(1)));
+      settle();
+      once(ADD, call -> new CommitResult.Unknown(down));
+      once(CommitCall.class, call -> new CommitResult.Unknown(down));
+      write.run();
+      assertThat(requests().get(0)).isEqualTo("heads@0");
+      heal();
+    }
+
+    assertThat(wallets.get("w1").orElseThrow().state().balance()).isEqualTo(22);
   }
 
   private Version<Wallet> add(long amount) {

@@ -229,7 +229,7 @@ class HistoryReadTest extends Rig {
     headway.flush();
 
     assertThat(requests(WriteCall.class, DeleteCall.class))
-        .containsExactly("write 2@10", "delete@30");
+        .containsExactly("write 2@20", "delete@40");
     assertThat(items()).containsExactly(5L, 6L);
     assertThat(recent.diff("w1", 5, 6)).hasSize(1);
   }
