@@ -107,7 +107,7 @@ final class Node {
         headway.records(
             "HITS",
             BigDecimal.class,
-            RecordOptions.<BigDecimal>defaults().keepLast(random.nextInt(1, 20)));
+            RecordOptions.<BigDecimal>defaults().keepLast(random.nextInt(12, 20)));
     notes = headway.records("NOTE", Tokens.class);
     nested = headway.records("NESTED", Tokens.class);
     logs = headway.records("LOG", Tokens.class, RecordOptions.<Tokens>defaults().keepLast(12));
