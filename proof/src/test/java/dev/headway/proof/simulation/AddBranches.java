@@ -27,12 +27,10 @@ final class AddBranches {
     "add failed by a claim",
     "add failed by a trim",
     "add failed by its request id",
+    "add failed by its limit",
     "add failed by a bound",
     "add in doubt of pruned versions"
   };
-
-  /** A short pass has no writer that falls so far behind; the engine's tests stage it. */
-  static final String LIMIT = "add failed by its limit";
 
   private final Tally tally;
   private final Set<String> landed = new HashSet<>();
@@ -56,7 +54,7 @@ final class AddBranches {
     count(
         head.hides(add.seen().latest() + 1) && head.journal().find(id).isEmpty(),
         "add in doubt of pruned versions");
-    count(head.latest() >= add.limit(), LIMIT);
+    count(head.latest() >= add.limit(), "add failed by its limit");
     if (landed.contains(id)) {
       tally.count(
           "add found "

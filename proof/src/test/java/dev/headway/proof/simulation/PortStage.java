@@ -49,6 +49,9 @@ final class PortStage implements Stage {
 
   private static final int LATEST_DELIVERY_MILLIS = 400;
 
+  /** An add's condition can hold for longer than a commit's. */
+  private static final int LATEST_ADD_MILLIS = 4000;
+
   final SimulatedScheduler scheduler;
   private final StoreUnavailableException injected =
       new StoreUnavailableException("injected", null);
@@ -168,7 +171,12 @@ final class PortStage implements Stage {
               case LATE_DELIVERY -> {
                 scheduler.schedule(
                     () -> arrive(call),
-                    Duration.ofMillis(weather.below(LATEST_DELIVERY_MILLIS)).toNanos());
+                    Duration.ofMillis(
+                            weather.below(
+                                call.args() instanceof AddCall && weather.below(2) == 0
+                                    ? LATEST_ADD_MILLIS
+                                    : LATEST_DELIVERY_MILLIS))
+                        .toNanos());
                 yield unknown(call);
               }
               case DUPLICATE_DELIVERY -> {

@@ -60,6 +60,7 @@ final class Workload {
     kinds.addAll(OTHERS);
     kinds.addAll(transactions ? TRANSACTIONAL : List.of());
     Collections.nCopies(addWeight, ADDS).forEach(kinds::addAll);
+    kinds.addAll(Collections.nCopies(addWeight / 4, "create"));
     kinds.replaceAll(kind -> addWeight > 0 && kind.equals("query") ? "upsert" : kind);
     kinds.addAll(List.of("add", "take"));
   }

@@ -46,7 +46,7 @@ final class World {
     this.tally = tally;
     this.faultRate = faultRate;
     this.origin = stage.nanoTime();
-    this.addWeight = List.of(0, 2, 0, 40).get(Math.floorMod(seed, 4));
+    this.addWeight = List.of(0, 10, 0, 100).get(Math.floorMod(seed, 4));
     this.workload = new Workload(stage.hasTransactions(), addWeight);
   }
 
