@@ -10,6 +10,7 @@ import dev.headway.contract.PortCall.AddCall;
 import dev.headway.contract.PortCall.ClaimCall;
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.contract.PortCall.FenceCall;
+import dev.headway.contract.PortCall.MarkedClaimCall;
 import dev.headway.contract.PortCall.PurgeCall;
 import dev.headway.contract.PortCall.PutCall;
 import dev.headway.contract.PortCall.ReportsCall;
@@ -276,7 +277,12 @@ class BrokenAdapterTest {
             "j3",
             "reads where it should fence",
             FenceCall.class,
-            call -> call.real().versions().head(call.args().key(), ANY)));
+            call -> call.real().versions().head(call.args().key(), ANY)),
+        defect(
+            "j4",
+            "leaves no mark",
+            MarkedClaimCall.class,
+            call -> call.real().versions().claim(call.args().key(), ANY)));
   }
 
   @ParameterizedTest(name = "{0} catches an adapter that {1}")

@@ -178,6 +178,14 @@ final class Batch {
     return !members.isEmpty() && (drafts.size() > 1 || drafts.get(0).writes());
   }
 
+  /**
+   * Makes it write the heads that show this loop's claim, even if nothing changes, since others
+   * wait until it does.
+   */
+  void useClaims() {
+    drafts.stream().filter(draft -> draft.base().awaitsClaimer()).forEach(DraftCommit::forceWrite);
+  }
+
   /** Returns whether a caller has left, on whose verdict the later ones may rest (rule 8). */
   boolean anyLeft() {
     return members.stream().anyMatch(member -> member.call().hasEnded());

@@ -179,6 +179,9 @@ public final class CommitLoop {
   private Step decide(Batch batch, Waiting waiting) {
     long start = now();
     List<Answer<?>> answers = filler.fill(batch, filler.candidates(batch, waiting), lastError);
+    if (pacer.hasClaimed()) {
+      batch.useClaims();
+    }
     if (!batch.needsCommit()) {
       List<Answer<?>> confirmed =
           batch.answers().stream()
@@ -193,11 +196,11 @@ public final class CommitLoop {
       return awaitMemory(answers);
     }
     Add add = shortcut(batch);
-    Optional<Pause> beforeAdd =
-        add == null ? Optional.empty() : pacer.beforeAdd(waiting.calls().get(0).write().deadline());
-    if (beforeAdd.isPresent()) {
+    Optional<Pause> notYet =
+        pacer.beforeSending(add != null, waiting.calls().get(0).write().deadline());
+    if (notYet.isPresent()) {
       heads.forget();
-      return goTo(State.NEEDS_HEADS, answers, beforeAdd.get());
+      return goTo(State.NEEDS_HEADS, answers, notYet.get());
     }
     List<HistoryJob> jobs = new ArrayList<>(services.history().mustFinishFirst());
     for (int i = 0; add == null && i < keys.size(); i++) {

@@ -64,10 +64,7 @@ final class AdaptivePacer implements Pacer {
     if (record.fromCache) {
       record.turns.idled();
     }
-    if (!adding && record.adds.wouldOutrunACommit(now() - record.seenAt, record.turns.cycle())) {
-      record.turns.outrun(now());
-      return false;
-    }
+    record.adding = adding;
     if (!known || !record.fromCache) {
       return known;
     }
@@ -105,9 +102,9 @@ final class AdaptivePacer implements Pacer {
     }
     boolean shutOut = record.adds.isShutOut();
     seenForAdds(record, remembered, found, 0);
-    if (shutOut
-        && !record.adds
-            .isShutOut()) { // Nobody but adders is writing, so there is no turn to wait for.
+    if (shutOut && !record.adds.isShutOut()) {
+      // Nobody but adders is writing, so there is no turn to wait for.
+
       record.turns.foundIdle();
     }
     seen(record, remembered, found.token().equals(remembered.token()));
@@ -220,7 +217,7 @@ final class AdaptivePacer implements Pacer {
       return mustClaim();
     }
     if (add) {
-      adds().throttled(now(), cycle(), timing.random());
+      adds().spacing.throttled(now(), cycle(), timing.random());
     }
     return add;
   }
@@ -236,8 +233,24 @@ final class AdaptivePacer implements Pacer {
   }
 
   @Override
-  public Optional<Pause> beforeAdd(Deadline firstInQueue) {
-    return pauseWithin(firstInQueue, adds().untilNext(now()));
+  public Optional<Pause> beforeSending(boolean add, Deadline firstInQueue) {
+    if (add) {
+      return pauseWithin(firstInQueue, adds().spacing.untilNext(now()));
+    }
+    boolean outrun = false;
+    for (RecordPacing record : records) {
+      if (!claimed && record.adds.wouldOutrunACommit(now() - record.seenAt, record.turns.cycle())) {
+        record.turns.outrun(now());
+        outrun = true;
+      }
+    }
+    turnWait = outrun ? null : turnWait;
+    return outrun ? Optional.of(Pause.NONE) : Optional.empty();
+  }
+
+  @Override
+  public boolean hasClaimed() {
+    return claimed;
   }
 
   @Override
@@ -250,12 +263,13 @@ final class AdaptivePacer implements Pacer {
         Math.min(historyDelay(record.adds.sinceLastAdd(now()), cycle()), LONGEST_WRITE_DELAY);
     record.adds.won();
     record.turns.added();
-    record.adds.added(behind, now(), cycle(), timing.random());
+    record.adds.added(behind, now());
+    record.adds.spacing.added(now(), cycle(), timing.random());
     double inACycle = record.adds.entriesIn(cycle());
     boolean last = head.token().lastAdd().equals(add.addition().commitId());
     // Where adds are frequent, a trim will soon need the items.
     return new AfterAdd(
-        inACycle < 0.5 && !record.adds.isSpaced() ? delay : 0,
+        inACycle < 0.5 && !record.adds.spacing.isActive() ? delay : 0,
         last ? JournalLength.toTrim(head, inACycle) : 0);
   }
 
@@ -295,7 +309,7 @@ final class AdaptivePacer implements Pacer {
 
   /** Comes before {@link #seen}. */
   private void seenForAdds(RecordPacing record, Head remembered, Head found, int ownEntries) {
-    if (record.fromCache && remembered.exists()) {
+    if (record.adding && record.fromCache && remembered.exists()) {
       boolean holds =
           found.token().commitId().equals(remembered.token().commitId())
               && found.token().turn() == remembered.token().turn()
@@ -313,12 +327,18 @@ final class AdaptivePacer implements Pacer {
     for (RecordPacing record : records) {
       left = Math.max(left, claimed ? 0 : record.claimer.remaining(now()));
     }
-    return left == 0
-        ? Optional.empty()
-        : pauseWithin(
+    if (left == 0) {
+      return Optional.empty();
+    }
+    Optional<Pause> untilRead =
+        pauseWithin(
             firstInQueue,
             Math.min(
                 left, (long) (Math.max(cycle(), left / 16) * timing.random().between(0.2, 1))));
+    if (untilRead.isEmpty()) {
+      records.forEach(record -> record.claimer.end(now()));
+    }
+    return untilRead;
   }
 
   /** A call spends at most half of its time on pauses for others' sake. */

@@ -1,16 +1,16 @@
 package dev.headway.engine.pacing;
 
-import dev.headway.engine.time.Randomness;
 import dev.headway.port.Add;
 import dev.headway.port.Head;
 import java.time.Duration;
 import java.util.OptionalLong;
 
-/** How one process paces its adds to one record. All times are in nanoseconds. */
+/**
+ * What one process has learned of the adds to one record, its own and others'. All times are in
+ * nanoseconds.
+ */
 final class AddPacing {
-  /**
-   * After this many adds in a row have failed, the next is committed, and so takes turns with them.
-   */
+  /** After this many adds in a row have failed, the next is committed, and so takes turns. */
   private static final int MAX_LOSSES = 3;
 
   /**
@@ -29,20 +29,8 @@ final class AddPacing {
   private static final long SHORTEST_LEAD = 64;
   private static final long LONGEST_LEAD = 2048;
 
-  /**
-   * Each throttled add multiplies the time between adds by the first, and each that lands by the
-   * second. About one in fifteen is then throttled, so that history items and trims mostly are not.
-   */
-  private static final double SLOWER = 1.35;
-
-  private static final double FASTER = 0.98;
-
-  /** After this many adds in a row the limit has probably gone, and the time falls faster. */
-  private static final int ADDS_TO_RECOVER = 60;
-
-  private static final double RECOVERY = 0.9;
-  private static final long LONGEST_SPACING = Duration.ofSeconds(1).toNanos();
   final CacheHitRate hits = new CacheHitRate(3, 1);
+  final AddSpacing spacing = new AddSpacing();
 
   private OptionalLong addsSeenAt = OptionalLong.empty();
   private int losses;
@@ -61,9 +49,6 @@ final class AddPacing {
   private double rate;
 
   private OptionalLong addedAt = OptionalLong.empty();
-  private long spacing;
-  private int sinceThrottled;
-  private long nextAddAt;
 
   /** Returns how many versions of other writers an add may land behind. */
   long lead() {
@@ -113,16 +98,6 @@ final class AddPacing {
     return !isShutOut() && !lone;
   }
 
-  /** Returns whether its adds have been throttled lately. */
-  boolean isSpaced() {
-    return spacing > 0;
-  }
-
-  /** Returns how long the next add must wait because earlier ones were throttled. */
-  long untilNext(long now) {
-    return spacing == 0 ? 0 : Math.max(0, nextAddAt - now);
-  }
-
   /**
    * Notes a head that was found that long after another, with that many of its own entries between.
    */
@@ -170,17 +145,12 @@ final class AddPacing {
   }
 
   /** Notes an add that has landed behind that many versions of others. */
-  void added(long behind, long now, long cycle, Randomness random) {
+  void added(long behind, long now) {
     addedAt = OptionalLong.of(now);
     lead = Math.max(SHORTEST_LEAD, Math.min(LONGEST_LEAD, Math.max(4 * behind, lead - lead / 8)));
-    spacing =
-        spacing < cycle
-            ? 0
-            : (long) (spacing * (++sinceThrottled > ADDS_TO_RECOVER ? RECOVERY : FASTER));
-    nextAddAt = spacing == 0 ? now : now + (long) ((spacing - cycle) * random.between(0.5, 1.5));
   }
-
   /** Notes an add whose condition has failed. */
+
   void lost(Add add, Head found) {
     // A claimer is waited for. Any other cause may come again and again.
     losses += found.awaitsClaimer() ? 0 : 1;
@@ -191,12 +161,6 @@ final class AddPacing {
         found.latest() >= add.limit()
             ? Math.min(LONGEST_LEAD, Math.max(2 * lead, 2 * (found.latest() - add.seen().latest())))
             : lead;
-  }
-
-  void throttled(long now, long cycle, Randomness random) {
-    spacing = Math.min(LONGEST_SPACING, (long) (Math.max(cycle, spacing) * SLOWER));
-    sinceThrottled = 0;
-    nextAddAt = now + (long) (spacing * random.between(0.5, 1.5));
   }
 
   private static boolean isRecent(OptionalLong time, long now) {

@@ -56,10 +56,10 @@ final class ClaimWait {
   }
 
   /**
-   * The first process to stop waiting spoils the claim, so all that have waited long allow more
-   * next time.
+   * Ends the wait. The first process to do so spoils the claim, so all that have waited long allow
+   * more next time.
    */
-  private void end(long now) {
+  void end(long now) {
     if (awaited && endsAt - now < length / 2) {
       overrunAt = now;
       length = Math.min(LONGEST, GROWTH * length);

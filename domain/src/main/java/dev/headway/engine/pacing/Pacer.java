@@ -117,8 +117,14 @@ public interface Pacer {
   /** Returns whether this is likely to do better than a commit of the same adds. */
   boolean prefersShortcut(Add add);
 
-  /** Returns the pause before the head is obtained again, if an add should not be sent yet. */
-  Optional<Pause> beforeAdd(Deadline firstInQueue);
+  /**
+   * Returns the pause before the heads are obtained again, if an add should not be sent yet, or a
+   * commit not without a claim.
+   */
+  Optional<Pause> beforeSending(boolean add, Deadline firstInQueue);
+
+  /** Returns whether the heads come from a claim that is still to be used. */
+  boolean hasClaimed();
 
   /** Notes an add that has landed, where {@code head} is that of then or later. */
   AfterAdd added(Add add, Head head);

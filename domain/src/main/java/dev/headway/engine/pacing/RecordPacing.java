@@ -13,6 +13,9 @@ public final class RecordPacing {
   /** Whether the head is from before this lease, so that finding it stale is no lost race. */
   boolean fromCache;
 
+  /** Whether the lease began with an add. */
+  boolean adding;
+
   /** When the head was last known to be current. */
   long seenAt;
 }

@@ -31,6 +31,7 @@ import dev.headway.port.Storage;
 import dev.headway.port.Trim;
 import dev.headway.records.Bounds;
 import dev.headway.records.Counter;
+import dev.headway.records.Decision;
 import dev.headway.records.OutOfBounds;
 import dev.headway.records.Outcome;
 import dev.headway.records.Records;
@@ -249,7 +250,27 @@ class AddTest extends WalletRig {
     wallets.update("w1", deposit(1));
 
     assertThat(requests(ClaimCall.class, CommitCall.class, HeadsCall.class))
-        .containsExactly("claim@0", "commit@10");
+        .endsWith("claim@0", "commit@10");
+  }
+
+  @Test
+  void aFunctionThatWritesNothingLeavesNoClaimForAddsToWaitFor() {
+    add(1);
+    before(ADD, () -> othersAdd(3));
+    add(1);
+    wallets.decide("w1", Wallet.Refusal.class, Wallet.withdraw(1000));
+    assertThat(calls(ClaimCall.class)).isEmpty();
+
+    before(ADD, () -> othersAdd(9));
+    add(1);
+    before(ClaimCall.class, () -> othersAdd(100));
+    wallets.decide(
+        "w1",
+        Wallet.Refusal.class,
+        wallet -> wallet.balance() < 100 ? Decision.write(wallet) : Decision.keep());
+
+    assertThat(calls(ClaimCall.class)).hasSize(1);
+    assertThat(head().awaitsClaimer()).isFalse();
   }
 
   @Test
