@@ -215,6 +215,7 @@ public final class LeasedHeads {
         add.key(),
         head,
         after.entriesToTrim(),
+        after.trimLooksFirst(),
         entries ->
             cached
                 .carried()

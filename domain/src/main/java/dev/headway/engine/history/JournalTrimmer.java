@@ -44,10 +44,16 @@ public final class JournalTrimmer {
   /**
    * Starts trimming at most that many entries, unless this instance is trimming the record.
    *
+   * @param looksFirst whether another trim has probably come between by then, so that a read is
+   *     cheaper than a failed write
    * @param jobs starts what gives these entries their items
    */
   public void start(
-      RecordKey key, Head head, int entries, Function<List<Entry>, List<HistoryJob>> jobs) {
+      RecordKey key,
+      Head head,
+      int entries,
+      boolean looksFirst,
+      Function<List<Entry>, List<HistoryJob>> jobs) {
     int count = 0;
     for (int elements = 0; count < entries; count++) {
       elements += 1 + head.journal().entries().get(count).markers().size();
@@ -65,7 +71,10 @@ public final class JournalTrimmer {
             .whenComplete(
                 (stored, failure) -> {
                   if (failure == null) {
-                    timing.scheduler().execute(() -> send(trim, 1, new Backoff(timing.random())));
+                    timing
+                        .scheduler()
+                        .execute(
+                            () -> send(trim, looksFirst ? 0 : 1, new Backoff(timing.random())));
                   } else {
                     end(key);
                   }
@@ -83,11 +92,12 @@ public final class JournalTrimmer {
         deadline.remaining());
   }
 
+  /** Attempt 0 only reads the head. */
   private void send(Trim trim, int attempt, Backoff backoff) {
     Trim next = null;
     long pause = 0;
     try {
-      if (!store.journals().orElseThrow().trim(trim, backoff.attemptTimeout())) {
+      if (attempt == 0 || !store.journals().orElseThrow().trim(trim, backoff.attemptTimeout())) {
         next = aimedAt(store.head(trim.key(), backoff.attemptTimeout()), trim);
       }
     } catch (StoreUnavailableException e) {
@@ -110,14 +120,14 @@ public final class JournalTrimmer {
     }
   }
 
-  /** Returns the rest of a trim that a shorter one has overtaken; null if nothing is left of it. */
+  /** Returns what is left of a trim that a shorter one may have overtaken; null if nothing is. */
   private static @Nullable Trim aimedAt(Head head, Trim lost) {
     List<Journal.Applied> entries = head.journal().entries();
     int count = entries.indexOf(lost.last()) + 1;
     boolean covered =
         count > 0
             && count < entries.size()
-            && count < lost.count()
+            && count <= lost.count()
             && head.token().commitId().equals(lost.seen().token().commitId())
             && entries
                 .subList(0, count)

@@ -267,10 +267,13 @@ final class AdaptivePacer implements Pacer {
     record.adds.spacing.added(now(), cycle(), timing.random());
     double inACycle = record.adds.entriesIn(cycle());
     boolean last = head.token().lastAdd().equals(add.addition().commitId());
+    int toTrim = last ? JournalLength.toTrim(head, inACycle) : 0;
+    boolean throttled = record.adds.spacing.isActive();
     // Where adds are frequent, a trim will soon need the items.
     return new AfterAdd(
-        inACycle < 0.5 && !record.adds.spacing.isActive() ? delay : 0,
-        last ? JournalLength.toTrim(head, inACycle) : 0);
+        inACycle < 0.5 && !throttled ? delay : 0,
+        toTrim,
+        throttled && JournalLength.overlapsLastTrim(toTrim));
   }
 
   @Override

@@ -61,6 +61,14 @@ final class JournalLength {
     return 2 * count < coming - 2 * inACycle ? 0 : count;
   }
 
+  /**
+   * Returns whether so many entries are more than one step, as when the trim before has not landed
+   * yet.
+   */
+  static boolean overlapsLastTrim(int entries) {
+    return entries > SHORTEST_STEP * 4 / 3;
+  }
+
   private static long bytes(Head head) {
     return Sizes.head(head.state(), null)
         + head.journal().entries().stream()

@@ -46,8 +46,9 @@ public interface Pacer {
    *
    * @param writeDelay as in {@link HistoryDelay}
    * @param entriesToTrim mostly 0
+   * @param trimLooksFirst whether to read the head again before that trim
    */
-  record AfterAdd(long writeDelay, int entriesToTrim) {}
+  record AfterAdd(long writeDelay, int entriesToTrim, boolean trimLooksFirst) {}
 
   /** Returns what makes the pacers of one instance. */
   static Supplier<Pacer> factory(Timing timing) {

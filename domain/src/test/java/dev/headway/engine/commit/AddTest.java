@@ -324,6 +324,20 @@ class AddTest extends WalletRig {
   }
 
   @Test
+  void underThrottlingATrimThatOverlapsAnotherLooksFirst() {
+    othersAdd(38);
+    reopen(builder -> builder);
+    once(ADD, call -> new CommitResult.TryAgain(down));
+    before(MissingCall.class, () -> journals.trim(new Trim(KEY, head(), 2), ANY));
+
+    add(1);
+    headway.flush();
+
+    assertThat(calls(TrimCall.class)).hasSize(1);
+    assertThat(head().base()).isGreaterThan(10);
+  }
+
+  @Test
   void nothingIsTrimmedWhileItsItemsCannotBeWritten() {
     othersAdd(28);
     reopen(builder -> builder);
