@@ -149,8 +149,8 @@ final class AddPacing {
     addedAt = OptionalLong.of(now);
     lead = Math.max(SHORTEST_LEAD, Math.min(LONGEST_LEAD, Math.max(4 * behind, lead - lead / 8)));
   }
-  /** Notes an add whose condition has failed. */
 
+  /** Notes an add whose condition has failed. */
   void lost(Add add, Head found) {
     // A claimer is waited for. Any other cause may come again and again.
     losses += found.awaitsClaimer() ? 0 : 1;
