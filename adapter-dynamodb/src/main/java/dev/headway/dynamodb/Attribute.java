@@ -34,6 +34,17 @@ final class Attribute {
   static final String COMMIT_NUMBER = "hw_number";
   static final String REVISION = "hw_revision";
 
+  static final String CHECKPOINT = "hw_checkpoint";
+  static final String PREVIOUS = "hw_previous";
+  static final String PREVIOUS_EXPIRY = "hw_previous_ttl";
+  static final String PARTS = "hw_parts";
+  static final String ARTIFACT = "hw_artifact";
+  static final String DATA = "hw_data";
+  static final String LAST_EXPIRY = "hw_last_ttl";
+  static final String DROPPED = "hw_dropped";
+  static final String UPLOAD_FENCES = "hw_uploads";
+  static final String CHANGES = "hw_changes";
+  static final String ARTIFACTS = "hw_artifacts";
   static final String OWNER = "hw_owner";
   static final String TITLE = "title";
   static final String STATUS = "hw_status";

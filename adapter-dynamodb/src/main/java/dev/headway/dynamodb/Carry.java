@@ -1,11 +1,14 @@
 package dev.headway.dynamodb;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.internal.encoding.BinaryReader;
 import dev.headway.internal.encoding.BinaryWriter;
 import dev.headway.internal.encoding.Delta;
 import dev.headway.port.Head;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
+import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredVersion;
 import dev.headway.state.Attributes;
 import java.nio.ByteBuffer;
@@ -25,16 +28,20 @@ import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /**
- * One attribute of a head: the newest version's stamp, the carried versions and the carried request
- * ids. Each carried state is stored as its difference from the next newer one, so the current state
- * is never stored twice and a deposit takes about 20 bytes.
+ * One attribute of a head: the newest version's stamp, and the carried versions, request ids and
+ * messages. Each carried state is stored as its difference from the next newer one, so the current
+ * state is never stored twice and a deposit takes about 20 bytes.
  *
  * @param newest the version that the head was written for
  * @param carried oldest first
  * @param carriedMarkers as on the head
+ * @param carriedMessages likewise
  */
 record Carry(
-    @Nullable StoredVersion newest, List<StoredVersion> carried, List<Marker> carriedMarkers) {
+    @Nullable StoredVersion newest,
+    List<StoredVersion> carried,
+    List<Marker> carriedMarkers,
+    List<StoredMessage> carriedMessages) {
   private static final int MAX_ENTRIES = 4096;
   private static final String WHOLE = "*";
   private static final int MAX_REPEATED_BYTES = 64 * 1024;
@@ -84,7 +91,8 @@ record Carry(
     return new Carry(
         carry.newest == null ? null : carry.newest.withState(state),
         carry.carried,
-        carry.carriedMarkers);
+        carry.carriedMarkers,
+        carry.carriedMessages);
   }
 
   /** Returns whether the carried versions hold whatever has become of the head's state. */
@@ -118,6 +126,9 @@ record Carry(
       out.attributes(marker.reason());
       commitId = marker.commitId();
     }
+    if (!head.carriedMessages().isEmpty()) {
+      CarriedMessages.pack(out, head.carriedMessages(), requireNonNull(head.newest()));
+    }
     byte[] body = out.toBytes();
     return ByteBuffer.allocate(body.length + Integer.BYTES)
         .put(body)
@@ -148,9 +159,13 @@ record Carry(
       carriedMarkers.add(
           new Marker(key, requestId, fingerprint, answer, version, commitId, in.attributes()));
     }
-    in.end();
     StoredVersion newest = versions.pollLast();
-    return new Carry(newest, List.copyOf(versions), carriedMarkers);
+    List<StoredMessage> messages =
+        newest == null || in.isAtEnd()
+            ? List.of()
+            : CarriedMessages.unpack(in, entries(in), newest);
+    in.end();
+    return new Carry(newest, List.copyOf(versions), carriedMarkers, messages);
   }
 
   /** Returns what the first version is packed against. */

@@ -1,6 +1,5 @@
 package dev.headway.dynamodb;
 
-import dev.headway.errors.LayoutMismatchException;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Entry;
@@ -122,10 +121,14 @@ record CommitSender(Table table) {
             actions.add(
                 headAction(commit, actions.isEmpty() ? firstUpdate : table.updates.of(commit))));
     for (MessageWrite write : commits.get(0).messages()) {
-      Expression condition =
-          write.replaces() == 0
-              ? new Expression().whenAbsent(table.layout.partitionKey())
-              : new Expression().whenEqual(Attribute.REVISION, Item.number(write.replaces()));
+      Expression condition = new Expression();
+      condition.when(
+          "attribute_not_exists("
+              + condition.name(table.layout.partitionKey())
+              + ") OR "
+              + condition.name(Attribute.REVISION)
+              + "="
+              + condition.value(Item.number(write.replaces())));
       actions.add(
           TransactWriteItem.builder()
               .put(
@@ -222,12 +225,7 @@ record CommitSender(Table table) {
         i++) {
       if (messages.get(i).replaces() == 0
           && "ConditionalCheckFailed".equals(reasons.get(commits.size() + i).code())) {
-        throw new LayoutMismatchException(
-            commits.get(0).key()
-                + ": other code wrote the item where message "
-                + messages.get(i).message().number()
-                + " belongs; use another message prefix",
-            null);
+        throw MessagePuts.placeIsTaken(messages.get(i).message());
       }
     }
   }

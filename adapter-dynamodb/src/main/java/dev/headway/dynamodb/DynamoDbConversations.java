@@ -2,7 +2,9 @@ package dev.headway.dynamodb;
 
 import dev.headway.port.ConversationGroup;
 import dev.headway.port.ConversationIndex;
+import dev.headway.port.Head;
 import dev.headway.port.IndexRange;
+import dev.headway.port.ItemId;
 import dev.headway.port.ListedConversation;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
@@ -11,6 +13,7 @@ import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
 import dev.headway.port.TimeBudget;
+import dev.headway.port.Upload;
 import dev.headway.state.Attributes;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,14 +27,10 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** {@link ConversationIndex} on a table. */
 record DynamoDbConversations(Table table, Queries queries) implements ConversationIndex {
-  /**
-   * An artifact's versions follow its head, so a list reads a few items and then jumps to the next
-   * name.
-   */
-  private static final int ARTIFACT_STRIDE = 16;
 
   @Override
-  public boolean touch(RecordKey key, String owner, Instant time, Duration timeout) {
+  public boolean touch(
+      RecordKey key, String owner, Instant time, Instant cutoff, Duration timeout) {
     TimeBudget budget = new TimeBudget(timeout);
     Summary believed = new Summary(Attributes.EMPTY);
     for (int write = 0; write < SummaryItems.ACTIVITY_WRITES; write++) {
@@ -42,6 +41,7 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
               .collect(Collectors.joining(","));
       update.when(update.name(table.layout.indexPartitionKey()) + " IN (" + lists + ")");
       table.summaries.advance(update, key, believed, true, time);
+      SummaryItems.whenActiveSince(update, believed, cutoff);
       Map<String, AttributeValue> old = send(key, update, budget).orElse(null);
       if (old == null) {
         return true;
@@ -49,9 +49,9 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
       believed =
           new Summary(
               (old.isEmpty() ? table.head(key, budget) : table.heads.read(key, old)).state());
-      if (!believed.isVisibleTo(owner)
-          || believed.lastActivity().filter(time::isBefore).isPresent()) {
-        return believed.isVisibleTo(owner);
+      boolean visible = believed.isVisibleTo(owner) && !believed.isIdleSince(cutoff);
+      if (!visible || believed.lastActivity().filter(time::isBefore).isPresent()) {
+        return visible;
       }
     }
     throw new StoreUnavailableException(
@@ -95,21 +95,54 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
         new TimeBudget(timeout));
   }
 
+  /**
+   * An artifact's versions follow its head, so this reads one item and resumes at the next name.
+   */
   @Override
   public Slice<StoredVersion, String> artifacts(
       RecordKey key, @Nullable String after, int limit, Duration timeout) {
-    return queries.wanted(
-        key,
-        table.keys.artifacts(after),
-        false,
-        Math.min(limit, ARTIFACT_STRIDE),
-        item ->
-            table
-                .keys
-                .artifactOf(key, item)
-                .flatMap(artifact -> table.heads.read(artifact, item).live()),
-        version -> version.key().name(),
-        new TimeBudget(timeout));
+    TimeBudget budget = new TimeBudget(timeout);
+    List<Map.Entry<RecordKey, Map<String, AttributeValue>>> first =
+        queries
+            .wanted(
+                key,
+                table.keys.artifacts(after),
+                false,
+                1,
+                item -> table.keys.artifactOf(key, item).map(artifact -> Map.entry(artifact, item)),
+                found -> true,
+                budget)
+            .items();
+    if (first.isEmpty()) {
+      return new Slice<>(List.of(), null);
+    }
+    RecordKey artifact = first.get(0).getKey();
+    Map<String, AttributeValue> item = first.get(0).getValue();
+    Head head =
+        Item.isKind(item, HeadItems.KIND)
+            ? table.heads.read(artifact, item)
+            : table.head(artifact, budget);
+    return new Slice<>(Stream.ofNullable(head.newest()).toList(), artifact.name());
+  }
+
+  @Override
+  public boolean checkpoint(StoredMessage message, Duration timeout) {
+    return new MessagePuts(table).checkpoint(message, new TimeBudget(timeout));
+  }
+
+  @Override
+  public void putPart(ItemId.OfPart part, byte[] data, long expiresAt, Duration timeout) {
+    new PartItems(table, queries).put(part, data, expiresAt, new TimeBudget(timeout));
+  }
+
+  @Override
+  public Optional<byte[]> part(ItemId.OfPart part, Duration timeout) {
+    return new PartItems(table, queries).get(part, new TimeBudget(timeout));
+  }
+
+  @Override
+  public Optional<Upload> nextUpload(RecordKey key, String after, Duration timeout) {
+    return new PartItems(table, queries).next(key, after, new TimeBudget(timeout));
   }
 
   @Override
@@ -119,6 +152,7 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
         List.of(
             Keys.Range.startingWith(table.keys.messagePrefix()),
             table.keys.artifacts(null),
+            table.keys.parts(""),
             table.keys.versions(key))) {
       List<Map<String, AttributeValue>> batch =
           queries

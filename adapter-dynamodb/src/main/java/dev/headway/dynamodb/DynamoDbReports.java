@@ -44,9 +44,7 @@ class DynamoDbReports implements ReportStore {
     item.putAll(table.keys.item(report.id()));
     item.put(Attribute.KIND, Item.text(ReportKeys.KIND));
     item.put(Attribute.DIGEST, digest);
-    if (report.expiresAt() != 0) {
-      item.put(table.layout.ttl(), Item.number(report.expiresAt()));
-    }
+    Item.putUnless(item, table.layout.ttl(), report.expiresAt(), 0);
     check.beforeWrite(report.key(), budget);
     Expression free = new Expression();
     free.when(
@@ -56,20 +54,7 @@ class DynamoDbReports implements ReportStore {
             + free.name(Attribute.DIGEST)
             + "="
             + free.value(digest));
-    return table
-        .conditionally(
-            report.key(),
-            () ->
-                table.client.putItem(
-                    put ->
-                        put.tableName(table.name)
-                            .item(item)
-                            .returnConsumedCapacity(table.billing.detail())
-                            .conditionExpression(free.condition())
-                            .expressionAttributeNames(free.names())
-                            .expressionAttributeValues(free.values())
-                            .overrideConfiguration(Table.once(budget.next()))))
-        .isEmpty();
+    return table.put(report.key(), item, free, budget).isEmpty();
   }
 
   @Override

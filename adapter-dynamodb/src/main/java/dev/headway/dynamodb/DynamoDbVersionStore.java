@@ -13,6 +13,7 @@ import dev.headway.port.JournalStore;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
+import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.TimeBudget;
 import dev.headway.port.VersionStore;
@@ -188,13 +189,20 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
         .filter(
             entry -> {
               Map<String, AttributeValue> item = existing.get(table.keys.entry(entry));
-              return item == null || entry.isNotOwnedBy(Item.text(item, Attribute.COMMIT, ""));
+              return item == null
+                  || entry.isNotOwnedBy(
+                      Item.text(
+                          item, Attribute.COMMIT, entry.mayChange() ? HeadItems.FOREIGN : ""));
             })
         .toList();
   }
 
   @Override
   public List<Entry> write(List<Entry> entries, Duration timeout) {
+    if (entries.get(0) instanceof StoredMessage message) {
+      new MessagePuts(table).putIfAbsent(message, new TimeBudget(timeout));
+      return entries.subList(1, entries.size());
+    }
     return table.batchWrite(
         entries.get(0).key(),
         entries,

@@ -10,7 +10,6 @@ import dev.headway.state.Attributes;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -24,24 +23,12 @@ record EntryItems(TableLayout layout, Keys keys) {
 
   Map<String, AttributeValue> write(Entry entry) {
     Map<String, AttributeValue> item =
-        entry instanceof Marker marker ? attributes(marker) : attributes((StoredVersion) entry);
+        entry instanceof StoredMessage message
+            ? attributes(message)
+            : entry instanceof Marker marker
+                ? attributes(marker)
+                : attributes((StoredVersion) entry);
     item.putAll(keys.entry(entry));
-    return item;
-  }
-
-  Map<String, AttributeValue> write(StoredMessage message) {
-    Map<String, AttributeValue> item =
-        stamped(
-            MESSAGE,
-            Objects.requireNonNullElse(message.content(), Attributes.EMPTY),
-            message.time(),
-            message.commitId());
-    item.put(Attribute.COMMIT_NUMBER, Item.number(message.commitNumber()));
-    item.put(Attribute.REVISION, Item.number(message.revision()));
-    if (message.content() == null) {
-      item.put(Attribute.LIFE, Item.text(StoredVersion.Life.ERASED.name()));
-    }
-    item.putAll(keys.key(message.key(), keys.messageSort(message.number())));
     return item;
   }
 
@@ -112,7 +99,12 @@ record EntryItems(TableLayout layout, Keys keys) {
                         time(item),
                         Item.number(item, Attribute.COMMIT_NUMBER),
                         Item.text(item, Attribute.COMMIT),
+                        new StoredMessage.Link(
+                            Item.number(item, Attribute.PREVIOUS, number.getAsLong() - 1),
+                            Item.number(item, Attribute.PREVIOUS_EXPIRY, 0)),
+                        Item.number(item, layout.ttl(), 0),
                         Item.number(item, Attribute.REVISION),
+                        Item.number(item, Attribute.CHECKPOINT, 0),
                         item.containsKey(Attribute.LIFE)
                             ? null
                             : Scales.fromItem(item, layout::reserves))));
@@ -128,9 +120,22 @@ record EntryItems(TableLayout layout, Keys keys) {
     if (version.note().size() > 0) {
       item.put(Attribute.NOTE, Scales.toMap(version.note()));
     }
-    if (version.expiresAt() != 0) {
-      item.put(layout.ttl(), Item.number(version.expiresAt()));
+    Item.putUnless(item, layout.ttl(), version.expiresAt(), 0);
+    return item;
+  }
+
+  private Map<String, AttributeValue> attributes(StoredMessage message) {
+    Map<String, AttributeValue> item =
+        stamped(MESSAGE, message.data(), message.time(), message.commitId());
+    item.put(Attribute.COMMIT_NUMBER, Item.number(message.commitNumber()));
+    item.put(Attribute.REVISION, Item.number(message.revision()));
+    if (message.content() == null) {
+      item.put(Attribute.LIFE, Item.text(StoredVersion.Life.ERASED.name()));
     }
+    Item.putUnless(item, Attribute.PREVIOUS, message.previous().number(), message.number() - 1);
+    Item.putUnless(item, Attribute.PREVIOUS_EXPIRY, message.previous().expiresAt(), 0);
+    Item.putUnless(item, layout.ttl(), message.expiresAt(), 0);
+    Item.putUnless(item, Attribute.CHECKPOINT, message.checkpoint(), 0);
     return item;
   }
 

@@ -78,7 +78,8 @@ record HeadItems(TableLayout layout, SummaryItems summaries) {
         conversation
             ? summaries.read(key, item).state()
             : Scales.fromItem(item, name -> layout.reserves(name) || isDerived(name, indexed));
-    Carry carry = foreign ? new Carry(null, List.of(), List.of()) : Carry.read(key, item, state);
+    Carry carry =
+        foreign ? new Carry(null, List.of(), List.of(), List.of()) : Carry.read(key, item, state);
     long ours = carry.newest() == null ? 0 : carry.newest().number();
     // A fence on other code's version stores that version's stamp, which has no owner.
     long stamped =
@@ -97,7 +98,8 @@ record HeadItems(TableLayout layout, SummaryItems summaries) {
           new Carry(
               newest,
               conversation ? List.of() : Stream.concat(earlier, Stream.of(newest)).toList(),
-              carry.carriedMarkers());
+              carry.carriedMarkers(),
+              carry.carriedMessages());
     }
     return new Head(
         token,
@@ -111,6 +113,7 @@ record HeadItems(TableLayout layout, SummaryItems summaries) {
         indexed,
         carry.carried(),
         carry.carriedMarkers(),
+        carry.carriedMessages(),
         layout.unpadded() ? ForeignVersions.read(item, stamped, latest) : List.of(),
         item.containsKey(Attribute.OPEN_TURN)
             ? new Journal(

@@ -7,6 +7,7 @@ import dev.headway.port.IndexEntry;
 import dev.headway.port.IndexRef;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
+import dev.headway.port.Summary;
 import dev.headway.state.Attributes;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +38,9 @@ record HeadUpdates(TableLayout layout, SummaryItems summaries) {
     Head next = commit.next();
     boolean foreign = commit.base().token().commitId().equals(HeadItems.FOREIGN);
     Expression update = condition(commit.key(), commit.base(), foreign);
+    if (commit.whileIdle()) {
+      SummaryItems.whenActivityIs(update, new Summary(commit.base().state()));
+    }
     if (!commit.writes()) {
       return update;
     }
@@ -86,7 +90,10 @@ record HeadUpdates(TableLayout layout, SummaryItems summaries) {
           life(next) == StoredVersion.Life.LIVE ? null : Item.text(life(next).name()));
     }
     if (commit.key().kind() == RecordKey.Kind.CONVERSATION) {
-      summaries.update(update, base, next, foreign);
+      summaries.update(update, commit.key(), base, next, foreign);
+      if (!layout.unpadded() && SummaryItems.format(next) != SummaryItems.format(base)) {
+        update.set(Attribute.FORMAT, Item.number(SummaryItems.format(next)));
+      }
     } else {
       updateState(update, base.state(), next.state());
       updateIndexKeys(update, base.indexed(), next.indexed());

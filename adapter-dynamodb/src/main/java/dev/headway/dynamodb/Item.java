@@ -36,6 +36,13 @@ final class Item {
     return item.containsKey(name) ? number(item, name) : ifAbsent;
   }
 
+  /** Adds a number, unless it is the one that its absence stands for. */
+  static void putUnless(Map<String, AttributeValue> item, String name, long number, long ifAbsent) {
+    if (number != ifAbsent) {
+      item.put(name, number(number));
+    }
+  }
+
   static byte[] bytes(Map<String, AttributeValue> item, String name) {
     return get(item, name, AttributeValue::b).asByteArrayUnsafe();
   }

@@ -30,6 +30,7 @@ final class Keys {
   private static final String APART = "#hw_current";
 
   private static final String METADATA = "METADATA";
+  static final String PART_PREFIX = "hw_part#";
 
   /** Above any text that follows a prefix. */
   private static final String HIGHEST = Character.toString(Character.MAX_CODE_POINT);
@@ -153,6 +154,14 @@ final class Keys {
     if (id instanceof ItemId.OfVersion version) {
       return version(id.key(), version.number());
     }
+    if (id instanceof ItemId.OfMessage message) {
+      return key(id.key(), messageSort(message.number()));
+    }
+    if (id instanceof ItemId.OfPart part) {
+      return key(
+          id.key(),
+          PART_PREFIX + part.upload().id() + (part.index() < 10 ? "#0" : "#") + part.index());
+    }
     return id instanceof ItemId.OfMarker marker
         ? marker(id.key(), marker.requestId())
         : key(id.key(), layout.reportKeys().sort(((ItemId.OfReport) id).place()));
@@ -170,25 +179,31 @@ final class Keys {
     return layout.get(TableLayout.Part.MESSAGE_PREFIX);
   }
 
+  /** Returns the parts of the uploads after that id. */
+  Range parts(String after) {
+    // A dollar follows the separator, and no id holds one.
+    return new Range(PART_PREFIX + after + '$', Range.startingWith(PART_PREFIX).high);
+  }
+
   /** Returns the items of the artifacts that are named after {@code after}, or of all. */
   Range artifacts(@Nullable String after) {
     Range all = Range.startingWith(layout.get(TableLayout.Part.ARTIFACT_PREFIX));
     return after == null ? all : new Range(all.low + Key.of(after).upperBound(), all.high);
   }
 
-  /** Returns the artifact whose head this item is; empty for any other item. */
+  /** Returns the artifact that an item of the library belongs to; empty for other code's. */
   Optional<RecordKey> artifactOf(RecordKey conversation, Map<String, AttributeValue> item) {
     int start = layout.get(TableLayout.Part.ARTIFACT_PREFIX).length();
-    return Item.isKind(item, HeadItems.KIND)
+    return item.containsKey(Attribute.KIND) && sort(item).indexOf('#', start) > start
         ? Optional.of(
             conversation.artifact(
                 Key.unescape(sort(item).substring(start, sort(item).indexOf('#', start)))))
         : Optional.empty();
   }
 
-  /** Returns the activity index's partition key for an owner's inbox or archive. */
+  /** Returns the activity index's partition key for one of an owner's lists. */
   String list(String owner, Summary.Status status) {
-    return (status == Summary.Status.ARCHIVED ? "ARCHIVED#" : "")
+    return (status == Summary.Status.ACTIVE ? "" : status + "#")
         + layout.get(TableLayout.Part.OWNER_PREFIX)
         + owner;
   }

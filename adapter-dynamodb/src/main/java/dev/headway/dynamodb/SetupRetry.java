@@ -58,6 +58,11 @@ record SetupRetry(LongSupplier nanoTime, Sleeper sleeper) {
       super(message, error);
       this.error = error;
     }
+
+    /** Returns whether the table was only busy, or the request did not get through. */
+    boolean mayPass(Table table) {
+      return passing(table, error).isPresent();
+    }
   }
 
   /**

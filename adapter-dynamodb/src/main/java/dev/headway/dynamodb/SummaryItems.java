@@ -7,7 +7,6 @@ import dev.headway.port.Summary;
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,41 +24,54 @@ record SummaryItems(TableLayout layout, Keys keys) {
    */
   static final int ACTIVITY_WRITES = 2;
 
-  /** Each part of a summary that commits store, with its attribute. */
-  private static final List<Map.Entry<String, String>> STORED =
+  /** The parts of a summary that lists show, each with its attribute. */
+  private static final List<Map.Entry<String, String>> LISTED =
       List.of(
           Map.entry(Summary.OWNER, Attribute.OWNER),
           Map.entry(Summary.TITLE, Attribute.TITLE),
           Map.entry(Summary.STATUS, Attribute.STATUS),
           Map.entry(Summary.MESSAGES, Attribute.MESSAGES),
           Map.entry(Summary.PREVIEW, Attribute.PREVIEW),
-          Map.entry(Summary.ATTRIBUTES, Attribute.ATTRIBUTES),
-          Map.entry(Summary.SHARD, Attribute.SHARD));
+          Map.entry(Summary.ATTRIBUTES, Attribute.ATTRIBUTES));
+
+  /** The parts that a reader of format 1 would be wrong to pass over. */
+  private static final List<Map.Entry<String, String>> OF_FORMAT_2 =
+      List.of(
+          Map.entry(Summary.LAST_EXPIRY, Attribute.LAST_EXPIRY),
+          Map.entry(Summary.DROPPED, Attribute.DROPPED),
+          Map.entry(Summary.UPLOAD_FENCES, Attribute.UPLOAD_FENCES));
+
+  /** All the parts that commits store. */
+  private static final List<Map.Entry<String, String>> STORED =
+      Stream.of(
+              LISTED,
+              OF_FORMAT_2,
+              List.of(
+                  Map.entry(Summary.SHARD, Attribute.SHARD),
+                  Map.entry(Summary.CHANGES, Attribute.CHANGES),
+                  Map.entry(Summary.ARTIFACTS, Attribute.ARTIFACTS)))
+          .flatMap(List::stream)
+          .toList();
 
   /** The attributes that the indexes of conversations must project. */
   static final List<String> PROJECTED =
-      Stream.concat(
-              STORED.stream()
-                  .map(Map.Entry::getValue)
-                  .filter(name -> !name.equals(Attribute.SHARD)),
-              Stream.of(Attribute.LAST_ACTIVITY))
+      Stream.concat(LISTED.stream().map(Map.Entry::getValue), Stream.of(Attribute.LAST_ACTIVITY))
           .toList();
 
   private static final int TIMESTAMP_LENGTH = 24;
 
   Summary read(RecordKey key, Map<String, AttributeValue> item) {
-    Attributes stored =
-        Values.fromItem(item, name -> !PROJECTED.contains(name) && !name.equals(Attribute.SHARD));
-    Map<String, Value> parts = new HashMap<>();
+    Attributes.Builder parts = Attributes.builder(STORED.size());
     for (Map.Entry<String, String> part : STORED) {
-      Value value = stored.get(part.getValue());
+      AttributeValue value = item.get(part.getValue());
       if (value != null) {
-        parts.put(part.getKey(), value);
+        parts.put(part.getKey(), Values.fromSdk(value));
       }
     }
+    AttributeValue activity = item.get(Attribute.LAST_ACTIVITY);
     Summary summary =
-        new Summary(Attributes.of(parts))
-            .with(Summary.LAST_ACTIVITY, stored.get(Attribute.LAST_ACTIVITY));
+        new Summary(parts.build())
+            .with(Summary.LAST_ACTIVITY, activity == null ? null : Values.fromSdk(activity));
     if (summary.state().get(Summary.ATTRIBUTES) instanceof Attributes) {
       summary = summary.with(Summary.ATTRIBUTES, Scales.fromMap(item.get(Attribute.ATTRIBUTES)));
     }
@@ -68,6 +80,9 @@ record SummaryItems(TableLayout layout, Keys keys) {
     if (summary.owner().isEmpty() && list.startsWith(inboxes)) {
       summary = summary.with(Summary.OWNER, new Value.Text(list.substring(inboxes.length())));
     }
+    if (list.equals(keys.list(summary.owner(), Summary.Status.DELETED))) {
+      summary = summary.with(Summary.UNERASED, new Value.Bool(true));
+    }
     boolean inStep =
         isCanonical(summary)
             && keys.activity(key, summary.text(Summary.LAST_ACTIVITY))
@@ -75,8 +90,16 @@ record SummaryItems(TableLayout layout, Keys keys) {
     return inStep ? summary : summary.with(Summary.OUT_OF_STEP, new Value.Bool(true));
   }
 
+  /** Returns the lowest format that reads a conversation's head rightly. */
+  static int format(Head head) {
+    return head.carriedMessages().isEmpty()
+            && OF_FORMAT_2.stream().allMatch(part -> head.state().get(part.getKey()) == null)
+        ? 1
+        : 2;
+  }
+
   /** Adds what a commit changes. Archive and delete work through the index's partition key. */
-  void update(Expression update, Head base, Head next, boolean foreign) {
+  void update(Expression update, RecordKey key, Head base, Head next, boolean foreign) {
     Summary before = new Summary(base.state());
     Summary after = new Summary(next.state());
     for (Map.Entry<String, String> part : STORED) {
@@ -91,12 +114,19 @@ record SummaryItems(TableLayout layout, Keys keys) {
                 : value instanceof Attributes map ? Scales.toMap(map) : Values.toSdk(value));
       }
     }
-    if (next.newest() != null && (base.newest() == null || after.status() != before.status())) {
+    if (next.newest() != null
+        && (base.newest() == null
+            || after.status() != before.status()
+            || after.isListed() != before.isListed())) {
       update.set(
           layout.indexPartitionKey(),
-          after.status() == Summary.Status.DELETED
-              ? null
-              : Item.text(keys.list(after.owner(), after.status())));
+          after.isListed() ? Item.text(keys.list(after.owner(), after.status())) : null);
+      if (after.status() == Summary.Status.DELETED
+          && after.isListed()
+          && (!base.exists() || after.state().get(Summary.OUT_OF_STEP) != null)) {
+        // Without a sort key it would be in no list.
+        update.set(layout.indexSortKey(), Item.text(keys.activity(key, "")));
+      }
     }
   }
 
@@ -136,6 +166,25 @@ record SummaryItems(TableLayout layout, Keys keys) {
     return update
         .set(Attribute.LAST_ACTIVITY, Item.text(text))
         .set(layout.indexSortKey(), Item.text(keys.activity(key, text)));
+  }
+
+  /**
+   * Requires the activity not to lie before that time. Text in another form than the library's is
+   * compared by {@link #advance}.
+   */
+  static void whenActiveSince(Expression update, Summary believed, Instant cutoff) {
+    if (cutoff.isAfter(Timestamps.MIN)
+        && (believed.state().get(Summary.LAST_ACTIVITY) == null || isCanonical(believed))) {
+      String stored = update.name(Attribute.LAST_ACTIVITY);
+      update.when(
+          "(attribute_not_exists("
+              + stored
+              + ") OR "
+              + stored
+              + ">="
+              + update.value(Item.text(Timestamps.millis(cutoff)))
+              + ")");
+    }
   }
 
   static Expression whenActivityIs(Expression update, Summary seen) {

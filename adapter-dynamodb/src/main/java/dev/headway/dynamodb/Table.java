@@ -110,6 +110,23 @@ final class Table {
         });
   }
 
+  /** Puts an item, like {@link #conditionally}. */
+  Optional<Map<String, AttributeValue>> put(
+      Object subject, Map<String, AttributeValue> item, Expression condition, TimeBudget budget) {
+    return conditionally(
+        subject,
+        () ->
+            client.putItem(
+                put ->
+                    put.tableName(name)
+                        .item(item)
+                        .conditionExpression(condition.condition())
+                        .expressionAttributeNames(condition.names())
+                        .expressionAttributeValues(condition.values())
+                        .returnConsumedCapacity(billing.detail())
+                        .overrideConfiguration(once(budget.next()))));
+  }
+
   Head head(RecordKey key, TimeBudget budget) {
     return heads.read(key, get(key, keys.head(key), budget));
   }

@@ -69,7 +69,7 @@ public final class TableLayout {
     }
     List<String> prefixes =
         Stream.concat(
-                Stream.of("METADATA", "CURRENT", "RECEIPT#"),
+                Stream.of("METADATA", "CURRENT", "RECEIPT#", Keys.PART_PREFIX),
                 Stream.of(
                         Part.VERSION_PREFIX,
                         Part.REQUEST_PREFIX,

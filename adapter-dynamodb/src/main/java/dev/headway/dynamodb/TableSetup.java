@@ -38,6 +38,7 @@ final class TableSetup {
   private Optional<String> ttlAttribute = Optional.empty();
 
   private boolean ttlIsKnown;
+  private boolean triedTtlForReceipts;
 
   TableSetup(Table table, Needs needs) {
     this.table = table;
@@ -72,6 +73,8 @@ final class TableSetup {
     TableCheck.check(table, indexes, found, ttlAttribute);
     if (needs.expiry() && ttlAttribute.isEmpty()) {
       enableTtl();
+    } else if (needs.inbox() && ttlAttribute.isEmpty() && !triedTtlForReceipts) {
+      enableTtlForReceipts();
     }
     // DynamoDB builds one index at a time, and other processes may be adding theirs.
     if (isSettled(found)) {
@@ -132,6 +135,23 @@ final class TableSetup {
     return table.tableStatus() == TableStatus.ACTIVE
         && table.globalSecondaryIndexes().stream()
             .allMatch(index -> index.indexStatus() == IndexStatus.ACTIVE);
+  }
+
+  /**
+   * Without TTL, receipts only take room, so a refusal ends nothing. An attribute of the
+   * application's may be on other items, whose expiry nobody has asked for.
+   */
+  private void enableTtlForReceipts() {
+    try {
+      if (table.layout.ttl().startsWith(Attribute.RESERVED_PREFIX)) {
+        enableTtl();
+      }
+    } catch (SetupRetry.ChangeRefused e) {
+      if (e.mayPass(table)) {
+        throw e;
+      }
+    }
+    triedTtlForReceipts = true;
   }
 
   private void enableTtl() {

@@ -84,7 +84,9 @@ class CarryPropertiesTest {
   @Property(seed = "1", tries = 300)
   void whatAHeadCarriesComesBack(@ForAll("heads") Head head) {
     assertThat(Carry.unpack(KEY, Carry.pack(KEY, head, head.state()), head.state()))
-        .isEqualTo(new Carry(head.newest(), head.carried(), head.carriedMarkers()));
+        .isEqualTo(
+            new Carry(
+                head.newest(), head.carried(), head.carriedMarkers(), head.carriedMessages()));
   }
 
   @Property(seed = "2", tries = 1000)

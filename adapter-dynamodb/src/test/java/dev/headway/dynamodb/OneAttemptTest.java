@@ -133,7 +133,7 @@ class OneAttemptTest {
         };
     table.network = DELAY.then(otherCode);
 
-    assertThatThrownBy(() -> storage.conversations().touch(CHAT, "ann", NOON, TIMEOUT))
+    assertThatThrownBy(() -> storage.conversations().touch(CHAT, "ann", NOON, Instant.MIN, TIMEOUT))
         .isInstanceOf(StoreUnavailableException.class);
 
     // Dynalite gives no item with a failed condition, so a read follows each write.

@@ -152,7 +152,7 @@ final class MemoryTable {
     return Stream.of(
             new Place(byOwner(summary.status()), summary.owner(), sort, ""),
             new Place(BY_SHARD, summary.text(Summary.SHARD), sort, ""))
-        .filter(place -> !place.partition.isEmpty() && summary.status() != Summary.Status.DELETED)
+        .filter(place -> !place.partition.isEmpty() && summary.isListed())
         .toList();
   }
 }

@@ -11,10 +11,8 @@ import dev.headway.port.IndexRange;
 import dev.headway.port.ItemId;
 import dev.headway.port.JournalStore;
 import dev.headway.port.Marker;
-import dev.headway.port.MessageWrite;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
-import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.VersionStore;
 import dev.headway.state.Attributes;
@@ -85,7 +83,7 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
     Commit commit = commits.get(index);
     RecordItems items = table.writing(commit.key());
     synchronized (items) {
-      if (!items.head.token().equals(commit.base().token()) || !revisionsHold(commit, items)) {
+      if (!commit.holdsOn(items.head) || !revisionsHold(commit, items)) {
         mishaps.conflicts.increment();
         return new CommitResult.Conflict(Map.of(commit.key(), items.head), false);
       }
@@ -102,13 +100,8 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
   }
 
   private static boolean revisionsHold(Commit commit, RecordItems items) {
-    for (MessageWrite write : commit.messages()) {
-      StoredMessage stored = items.messages.get(write.message().number());
-      if (write.replaces() != (stored == null ? 0 : stored.revision())) {
-        return false;
-      }
-    }
-    return true;
+    return commit.messages().stream()
+        .allMatch(write -> write.holdsOn(items.messages.get(write.message().number())));
   }
 
   @Override
@@ -138,11 +131,7 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
     return entries.stream()
         .filter(
             entry -> {
-              RecordItems items = table.reading(entry.key());
-              Entry stored =
-                  entry instanceof Marker marker
-                      ? items.markers.get(marker.requestId())
-                      : items.versions.get(entry.version());
+              Entry stored = table.reading(entry.key()).stored(entry);
               return stored == null || entry.isNotOwnedBy(stored.commitId());
             })
         .toList();
@@ -156,7 +145,12 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
 
   @Override
   public List<ItemId> delete(List<ItemId> ids, Duration timeout) {
-    ids.forEach(id -> table.reading(id.key()).remove(id));
+    ids.forEach(
+        id ->
+            table
+                .reading(
+                    id instanceof ItemId.OfPart ? RecordKey.conversation(id.key().id()) : id.key())
+                .remove(id));
     return List.of();
   }
 

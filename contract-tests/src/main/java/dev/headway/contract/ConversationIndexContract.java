@@ -9,6 +9,7 @@ import dev.headway.port.RecordKey;
 import dev.headway.port.StoredMessage;
 import dev.headway.port.Summary;
 import dev.headway.state.Attributes;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,8 +28,8 @@ abstract class ConversationIndexContract extends ChatFixture {
     inbox.start("c1", "");
     Head.Token token = storage.versions().head(KEY, TIMEOUT).token();
 
-    assertThat(index().touch(KEY, "ann", NOON.plusSeconds(20), TIMEOUT)).isTrue();
-    assertThat(index().touch(KEY, "ann", NOON.plusSeconds(10), TIMEOUT)).isTrue();
+    assertThat(index().touch(KEY, "ann", NOON.plusSeconds(20), Instant.MIN, TIMEOUT)).isTrue();
+    assertThat(index().touch(KEY, "ann", NOON.plusSeconds(10), Instant.MIN, TIMEOUT)).isTrue();
 
     assertThat(storage.versions().head(KEY, TIMEOUT).token()).isEqualTo(token);
     inbox.rename("c1", "a commit that has not seen the touch");
@@ -38,12 +39,13 @@ abstract class ConversationIndexContract extends ChatFixture {
   @Test
   void c2_activityRevivesAndCreatesNothing() {
     inbox.start("c1", "");
-    assertThat(index().touch(KEY, "bob", NOON.plusSeconds(1), TIMEOUT)).isFalse();
+    assertThat(index().touch(KEY, "bob", NOON.plusSeconds(1), Instant.MIN, TIMEOUT)).isFalse();
     inbox.delete("c1");
     Head deleted = storage.versions().head(KEY, TIMEOUT);
 
-    assertThat(index().touch(KEY, "ann", NOON.plusSeconds(1), TIMEOUT)).isFalse();
-    assertThat(index().touch(RecordKey.conversation("c2"), "ann", NOON, TIMEOUT)).isFalse();
+    assertThat(index().touch(KEY, "ann", NOON.plusSeconds(1), Instant.MIN, TIMEOUT)).isFalse();
+    assertThat(index().touch(RecordKey.conversation("c2"), "ann", NOON, Instant.MIN, TIMEOUT))
+        .isFalse();
 
     assertThat(storage.versions().heads(List.of(KEY, RecordKey.conversation("c2")), TIMEOUT))
         .containsExactly(deleted, Head.NONE);

@@ -3,6 +3,7 @@ package dev.headway.contract;
 import dev.headway.contract.PortCall.AddCall;
 import dev.headway.contract.PortCall.AllMarkersCall;
 import dev.headway.contract.PortCall.ArtifactsCall;
+import dev.headway.contract.PortCall.CheckpointCall;
 import dev.headway.contract.PortCall.ClaimCall;
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.contract.PortCall.DeleteCall;
@@ -14,8 +15,11 @@ import dev.headway.contract.PortCall.MarkedClaimCall;
 import dev.headway.contract.PortCall.MarkersCall;
 import dev.headway.contract.PortCall.MessagesCall;
 import dev.headway.contract.PortCall.MissingCall;
+import dev.headway.contract.PortCall.NextUploadCall;
+import dev.headway.contract.PortCall.PartCall;
 import dev.headway.contract.PortCall.PurgeCall;
 import dev.headway.contract.PortCall.PutCall;
+import dev.headway.contract.PortCall.PutPartCall;
 import dev.headway.contract.PortCall.QueryCall;
 import dev.headway.contract.PortCall.ReportsCall;
 import dev.headway.contract.PortCall.ResetActivityCall;
@@ -50,8 +54,10 @@ import dev.headway.port.StoredReport.Place;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
 import dev.headway.port.Trim;
+import dev.headway.port.Upload;
 import dev.headway.port.VersionStore;
 import dev.headway.state.Attributes;
+import dev.headway.state.Value;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -253,8 +259,9 @@ public class InterceptedStorage implements Storage, VersionStore, JournalStore, 
   }
 
   @Override
-  public boolean touch(RecordKey key, String owner, Instant time, Duration timeout) {
-    return handle(new TouchCall(key, owner, time), timeout);
+  public boolean touch(
+      RecordKey key, String owner, Instant time, Instant cutoff, Duration timeout) {
+    return handle(new TouchCall(key, owner, time, cutoff), timeout);
   }
 
   @Override
@@ -288,6 +295,26 @@ public class InterceptedStorage implements Storage, VersionStore, JournalStore, 
   @Override
   public boolean purge(RecordKey key, Duration timeout) {
     return handle(new PurgeCall(key), timeout);
+  }
+
+  @Override
+  public boolean checkpoint(StoredMessage message, Duration timeout) {
+    return handle(new CheckpointCall(message), timeout);
+  }
+
+  @Override
+  public void putPart(ItemId.OfPart part, byte[] data, long expiresAt, Duration timeout) {
+    var unused = handle(new PutPartCall(part, new Value.Bytes(data), expiresAt), timeout);
+  }
+
+  @Override
+  public Optional<byte[]> part(ItemId.OfPart part, Duration timeout) {
+    return handle(new PartCall(part), timeout);
+  }
+
+  @Override
+  public Optional<Upload> nextUpload(RecordKey key, String after, Duration timeout) {
+    return handle(new NextUploadCall(key, after), timeout);
   }
 
   private <R> R handle(PortCall<R> call, Duration timeout) {

@@ -330,6 +330,7 @@ abstract class JournalStoreContract extends Fixture {
         seen.carried(),
         seen.carriedMarkers(),
         List.of(),
+        List.of(),
         seen.journal().afterCommit(0));
   }
 

@@ -39,7 +39,7 @@ abstract class MessageContract extends ChatFixture {
 
     Posted<Message> posted = inbox.post("c1", say("hello"), UNREAD.change(count -> count + 1));
 
-    assertThat(posted).isEqualTo(new Posted<>(1, now, 1, Optional.of(say("hello")), false));
+    assertThat(posted).isEqualTo(new Posted<>(1, now, 1, Optional.of(say("hello")), true, false));
     assertThat(elsewhere.message("c1", 1)).contains(posted);
     assertThat(elsewhere.message("c1", 2)).isEmpty();
     assertLists(inbox.recent(), "c1", "c2");

@@ -23,8 +23,10 @@ import dev.headway.port.StoredReport.Place;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
 import dev.headway.port.Trim;
+import dev.headway.port.Upload;
 import dev.headway.port.VersionStore;
 import dev.headway.state.Attributes;
+import dev.headway.state.Value;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -255,10 +257,11 @@ public sealed interface PortCall<R> {
   }
 
   /** A call of {@link ConversationIndex#touch}. */
-  record TouchCall(RecordKey key, String owner, Instant time) implements Mutation<Boolean> {
+  record TouchCall(RecordKey key, String owner, Instant time, Instant cutoff)
+      implements Mutation<Boolean> {
     @Override
     public Boolean makeOn(Storage storage, Duration timeout) {
-      return storage.conversations().touch(key, owner, time, timeout);
+      return storage.conversations().touch(key, owner, time, cutoff, timeout);
     }
   }
 
@@ -315,6 +318,40 @@ public sealed interface PortCall<R> {
     @Override
     public Boolean makeOn(Storage storage, Duration timeout) {
       return storage.conversations().purge(key, timeout);
+    }
+  }
+
+  /** A call of {@link ConversationIndex#checkpoint}. */
+  record CheckpointCall(StoredMessage message) implements Mutation<Boolean> {
+    @Override
+    public Boolean makeOn(Storage storage, Duration timeout) {
+      return storage.conversations().checkpoint(message, timeout);
+    }
+  }
+
+  /** A call of {@link ConversationIndex#putPart}, which gives true. */
+  record PutPartCall(ItemId.OfPart part, Value.Bytes data, long expiresAt)
+      implements Mutation<Boolean> {
+    @Override
+    public Boolean makeOn(Storage storage, Duration timeout) {
+      storage.conversations().putPart(part, data.value(), expiresAt, timeout);
+      return true;
+    }
+  }
+
+  /** A call of {@link ConversationIndex#part}. */
+  record PartCall(ItemId.OfPart part) implements PortCall<Optional<byte[]>> {
+    @Override
+    public Optional<byte[]> makeOn(Storage storage, Duration timeout) {
+      return storage.conversations().part(part, timeout);
+    }
+  }
+
+  /** A call of {@link ConversationIndex#nextUpload}. */
+  record NextUploadCall(RecordKey key, String after) implements PortCall<Optional<Upload>> {
+    @Override
+    public Optional<Upload> makeOn(Storage storage, Duration timeout) {
+      return storage.conversations().nextUpload(key, after, timeout);
     }
   }
 }

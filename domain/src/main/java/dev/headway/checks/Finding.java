@@ -15,11 +15,15 @@ public record Finding(String id, Problem problem, String detail, boolean mended)
     STALE_INDEX_KEYS,
     /** A conversation's last activity lies far in the future. Can be mended. */
     FUTURE_ACTIVITY,
-    /** The head carries versions or request ids that have no item yet. Can be mended. */
+    /** The head carries versions, messages or request ids that have no item yet. Can be mended. */
     UNWRITTEN,
-    /** Version items remain below the floor. Can be mended. */
+    /** Items remain of what was pruned, erased, dropped or never posted. Can be mended. */
     LEFTOVER,
-    /** Versions are missing. Only the newest can be mended, from the head. */
+    /**
+     * Retention hides a conversation, an artifact or a preview that is still stored. Can be mended.
+     */
+    EXPIRED,
+    /** Versions or messages are missing. Only the newest can be mended, from the head. */
     GAP,
     /** The head's state is not its newest version's. Nothing says which is right. */
     HEAD_DIFFERS,

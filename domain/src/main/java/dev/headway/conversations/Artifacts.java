@@ -1,6 +1,8 @@
 package dev.headway.conversations;
 
 import dev.headway.checks.Finding;
+import dev.headway.errors.NotFoundException;
+import dev.headway.errors.UnreadableStateException;
 import dev.headway.paging.Listing;
 import dev.headway.records.History;
 import dev.headway.records.Records;
@@ -11,7 +13,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * The named, versioned documents of one conversation. A name is any text of 1 to 128 bytes.
+ * The named, versioned documents of one conversation. A name is any text of 1 to 128 bytes, and
+ * holds documents of one type: through a handle of another type, it is an {@link
+ * UnreadableStateException}.
  *
  * @param <D> the documents' type
  */
@@ -34,11 +38,22 @@ public interface Artifacts<D> {
   /** Returns the current version; empty if there is no such artifact. */
   Optional<Version<D>> get(String name);
 
-  /** Returns the current version of each artifact, in order of name. */
+  /**
+   * Returns the current version of each artifact of this type, in order of name. It reads no
+   * earlier version.
+   */
   Listing<Version<D>> list();
 
   /** Returns an artifact's versions. */
   History<D> history(String name);
+
+  /**
+   * Removes an artifact of any type from the store, with all its versions. That is no activity. The
+   * name can be used again, and its numbers then go on. After a crash, run it again.
+   *
+   * @throws NotFoundException if the conversation has never had such an artifact
+   */
+  void delete(String name);
 
   /** Like {@link Records#mend(String)}. */
   List<Finding> mend(String name);

@@ -7,4 +7,14 @@ import dev.headway.state.Attributes;
 public interface AttributeChange {
   /** Returns the attributes after the change. */
   Attributes applyTo(Attributes attributes);
+
+  /**
+   * The same, in the form that the library calls.
+   *
+   * @param lastMessage the number of the conversation's last message, those of the same post
+   *     included; 0 if there is none
+   */
+  default Attributes applyTo(Attributes attributes, long lastMessage) {
+    return applyTo(attributes);
+  }
 }

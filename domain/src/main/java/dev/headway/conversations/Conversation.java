@@ -10,7 +10,8 @@ import java.time.Instant;
  * @param owner whose it is
  * @param title may be empty
  * @param preview the start of its most recent message; empty if there is none, or that is erased
- * @param messageCount the number of its last message; erased ones count
+ * @param messageCount the number of its last message, or 0 if it has none. Erased and dropped ones
+ *     below that count
  * @param lastActivity in whole milliseconds; the epoch if other code left none
  * @param archived whether it is in the archive and not the inbox
  * @param attributes the application's own, as they are stored

@@ -5,6 +5,7 @@ import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.internal.scalars.Names;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /**
@@ -44,11 +45,32 @@ public final class ConversationAttribute<A> {
 
   /** Returns the change that applies {@code function}, which runs as a record's function does. */
   public AttributeChange change(UnaryOperator<A> function) {
-    return attributes -> {
-      CheckedCodec.Opened<A> before = codec.open(name, stored(attributes));
-      return attributes.with(
-          name, codec.encode(name, function.apply(before.value()), before).attributes());
+    return attributes -> changed(attributes, function);
+  }
+
+  /**
+   * Like {@link #change}. The function also gets the number of the conversation's last message,
+   * those of the same post included, so {@code (before, last) -> last} marks everything as read.
+   */
+  public AttributeChange changeWithLast(BiFunction<A, Long, A> function) {
+    return new AttributeChange() {
+      @Override
+      public Attributes applyTo(Attributes attributes) {
+        throw new IllegalStateException(
+            name + ": this change needs the last message's number, so pass it to the inbox itself");
+      }
+
+      @Override
+      public Attributes applyTo(Attributes attributes, long lastMessage) {
+        return changed(attributes, before -> function.apply(before, lastMessage));
+      }
     };
+  }
+
+  private Attributes changed(Attributes attributes, UnaryOperator<A> function) {
+    CheckedCodec.Opened<A> before = codec.open(name, stored(attributes));
+    return attributes.with(
+        name, codec.encode(name, function.apply(before.value()), before).attributes());
   }
 
   A read(String id, Attributes attributes) {

@@ -1,6 +1,8 @@
 package dev.headway.conversations;
 
 import dev.headway.checks.IndexUpkeep;
+import dev.headway.checks.ScanOptions;
+import dev.headway.checks.ScanReport;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.paging.Listing;
 
@@ -8,7 +10,8 @@ import dev.headway.paging.Listing;
  * Everyone's conversations. Applications work through one owner's {@link Inbox}.
  *
  * <p>The index checks find a last activity that its index key does not match or that lies further
- * ahead than the options' skew, and conversations that the list over all owners lacks.
+ * ahead than the options' skew, and conversations that the list over all owners lacks or that
+ * release 0.1.0 has deleted.
  *
  * @param <M> the messages' type
  */
@@ -22,4 +25,13 @@ public interface Conversations<M> extends IndexUpkeep {
    * @throws InvalidInputException unless the options have {@link ConversationOptions#withAdminList}
    */
   Listing<Conversation> all();
+
+  /** Checks every conversation as {@link #mend} does, and changes nothing. */
+  ScanReport audit(ScanOptions options);
+
+  /**
+   * Like {@link Inbox#mend}, for every conversation, by a scan of the whole table. Under retention,
+   * run it regularly.
+   */
+  ScanReport mend(ScanOptions options);
 }

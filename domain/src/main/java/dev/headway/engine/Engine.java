@@ -7,6 +7,7 @@ import dev.headway.engine.heads.HeadCache;
 import dev.headway.engine.heads.SharedRead;
 import dev.headway.engine.history.HistoryWriter;
 import dev.headway.engine.history.JournalTrimmer;
+import dev.headway.engine.history.LateDeletions;
 import dev.headway.engine.outcome.DecidingVersion;
 import dev.headway.engine.outcome.Settlement;
 import dev.headway.engine.pacing.Pacer;
@@ -41,8 +42,10 @@ import java.util.function.Function;
  * @param conversations its port for conversations
  * @param timing clock, threads and deadlines
  * @param writes the way in for writes
+ * @param cache the heads that writes start from
  * @param history the background writer
  * @param trimmer shortens journals in the background
+ * @param lateDeletions repeats deletions in the background
  * @param functions users' functions that are running
  * @param owners finds a version's owner where a feature stores it in no version item
  */
@@ -52,8 +55,10 @@ public record Engine(
     ConversationIndex conversations,
     Timing timing,
     WriteQueues writes,
+    HeadCache cache,
     HistoryWriter history,
     JournalTrimmer trimmer,
+    LateDeletions lateDeletions,
     RunningFunctions functions,
     DecidingVersion.Owners owners) {
   private static final int PARALLEL_READS = 8;
@@ -78,12 +83,13 @@ public record Engine(
     HistoryWriter history = new HistoryWriter(store, timing);
     JournalTrimmer trimmer = new JournalTrimmer(store, history, timing);
     RunningFunctions functions = new RunningFunctions(timing.scheduler());
+    HeadCache cache = new HeadCache(settings.cacheBytes);
     LoopServices services =
         new LoopServices(
             storage,
             store,
             timing,
-            new HeadCache(settings.cacheBytes),
+            cache,
             new CommitMemory(Runtime.getRuntime().maxMemory()),
             Pacer.factory(timing),
             history,
@@ -105,8 +111,10 @@ public record Engine(
         storage.conversations(),
         timing,
         writes,
+        cache,
         history,
         trimmer,
+        new LateDeletions(timing),
         functions,
         settings.owners);
   }
@@ -185,5 +193,6 @@ public record Engine(
     checkOutsideFunctions("flush");
     history.flush(deadline);
     trimmer.flush(deadline);
+    lateDeletions.flush(deadline);
   }
 }

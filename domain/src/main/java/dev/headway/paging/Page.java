@@ -6,7 +6,8 @@ import java.util.Optional;
 /**
  * Part of a {@link Listing}.
  *
- * @param items as many as were asked for, unless the list ended
+ * @param items as many as were asked for, unless the list ended or the page has 8 MB of large
+ *     messages or artifacts
  * @param cursor opaque, URL-safe text that continues this same list; empty on the last page
  * @param <T> an item
  */

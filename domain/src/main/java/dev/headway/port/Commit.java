@@ -2,6 +2,7 @@ package dev.headway.port;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param messages a conversation's messages, likewise. One whose revision is not met is a conflict
  * @param activity what a conversation's last activity becomes, unless the stored one is later. That
  *     moves without commits, so the one in {@code next} is never stored
+ * @param whileIdle whether a conversation's last activity must also be as in {@code base}
  */
 public record Commit(
     RecordKey key,
@@ -23,7 +25,8 @@ public record Commit(
     Head next,
     List<Entry> entries,
     List<MessageWrite> messages,
-    @Nullable Instant activity) {
+    @Nullable Instant activity,
+    boolean whileIdle) {
   /** Copies the lists. */
   public Commit {
     entries = List.copyOf(entries);
@@ -32,12 +35,21 @@ public record Commit(
 
   /** Creates a commit that has nothing of a conversation's. */
   public Commit(RecordKey key, Head base, Head next, List<Entry> entries) {
-    this(key, base, next, entries, List.of(), null);
+    this(key, base, next, entries, List.of(), null, false);
   }
 
   /** Returns whether it changes the head, and does not just check it. */
   public boolean writes() {
     return !next.token().equals(base.token());
+  }
+
+  /** Returns whether its condition on the head holds. */
+  public boolean holdsOn(Head stored) {
+    return stored.token().equals(base.token())
+        && (!whileIdle
+            || Objects.equals(
+                stored.state().get(Summary.LAST_ACTIVITY),
+                base.state().get(Summary.LAST_ACTIVITY)));
   }
 
   /**

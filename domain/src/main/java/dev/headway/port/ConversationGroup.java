@@ -5,11 +5,11 @@ public sealed interface ConversationGroup {
   /** Returns whether a conversation with that summary is in the list. */
   boolean contains(Summary summary);
 
-  /** One owner's inbox or archive. */
+  /** One owner's inbox, archive, or deleted conversations that are still to be erased. */
   record OfOwner(String owner, Summary.Status status) implements ConversationGroup {
     @Override
     public boolean contains(Summary summary) {
-      return summary.isVisibleTo(owner) && summary.status() == status;
+      return summary.isListed() && summary.owner().equals(owner) && summary.status() == status;
     }
   }
 

@@ -28,9 +28,10 @@ final class DerivedCalls {
     return entries.stream()
         .filter(
             entry ->
-                stored(store, entry, budget.next())
-                    .map(item -> entry.isNotOwnedBy(item.commitId()))
-                    .orElse(true))
+                entry.mayChange()
+                    || stored(store, entry, budget.next())
+                        .map(item -> entry.isNotOwnedBy(item.commitId()))
+                        .orElse(true))
         .toList();
   }
 

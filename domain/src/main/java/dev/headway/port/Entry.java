@@ -2,8 +2,11 @@ package dev.headway.port;
 
 import dev.headway.state.Attributes;
 
-/** What a commit leaves behind in an item of its own. An entry never changes once committed. */
-public sealed interface Entry permits StoredVersion, Marker {
+/**
+ * What a commit leaves behind in an item of its own. A version or a marker never changes once
+ * committed.
+ */
+public sealed interface Entry permits StoredVersion, Marker, StoredMessage {
 
   /** Returns the record that it belongs to. */
   RecordKey key();
@@ -11,10 +14,13 @@ public sealed interface Entry permits StoredVersion, Marker {
   /** Returns the id of its item. */
   ItemId id();
 
-  /** Returns what tells it from the record's other entries: its number, or its request id. */
+  /**
+   * Returns what tells it from the record's other entries: its number, its request id, or its
+   * item's id.
+   */
   Object name();
 
-  /** Returns the version that it is, or that it answers with. */
+  /** Returns the version that it is, that it answers with, or that posted it. */
   long version();
 
   /** Returns the commit that made it; empty if other code did. */
@@ -29,5 +35,13 @@ public sealed interface Entry permits StoredVersion, Marker {
   }
 
   /** Returns the users' data in it. */
-  Attributes content();
+  Attributes data();
+
+  /**
+   * Returns whether later writes can replace its item. It is then stored only where there is none,
+   * by a request of its own.
+   */
+  default boolean mayChange() {
+    return false;
+  }
 }

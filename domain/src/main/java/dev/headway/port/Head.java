@@ -1,6 +1,7 @@
 package dev.headway.port;
 
 import dev.headway.state.Attributes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param indexed its keys in the derived indexes
  * @param carried versions whose own items may not exist yet, oldest first; may end in the newest
  * @param carriedMarkers request ids whose markers may not exist yet
+ * @param carriedMessages a conversation's messages whose items may not exist yet, oldest first
  * @param foreign the versions that other code may have written, in ascending order
  * @param journal the adds since the last commit
  */
@@ -27,6 +29,7 @@ public record Head(
     List<IndexEntry> indexed,
     List<StoredVersion> carried,
     List<Marker> carriedMarkers,
+    List<StoredMessage> carriedMessages,
     List<Range> foreign,
     Journal journal) {
   /** Stands for a record that has no head. */
@@ -85,10 +88,14 @@ public record Head(
     indexed = List.copyOf(indexed);
     carried = List.copyOf(carried);
     carriedMarkers = List.copyOf(carriedMarkers);
+    carriedMessages = List.copyOf(carriedMessages);
     foreign = List.copyOf(foreign);
   }
 
-  /** Creates the head of a record that only the library writes, and that has had no add. */
+  /**
+   * Creates the head of a record that only the library writes, and that has had no add and carries
+   * no message.
+   */
   public Head(
       Token token,
       @Nullable StoredVersion newest,
@@ -97,7 +104,17 @@ public record Head(
       List<IndexEntry> indexed,
       List<StoredVersion> carried,
       List<Marker> carriedMarkers) {
-    this(token, newest, floor, expiring, indexed, carried, carriedMarkers, List.of(), Journal.NONE);
+    this(
+        token,
+        newest,
+        floor,
+        expiring,
+        indexed,
+        carried,
+        carriedMarkers,
+        List.of(),
+        List.of(),
+        Journal.NONE);
   }
 
   /** Returns the newest version's number, or 0. */
@@ -145,6 +162,7 @@ public record Head(
         indexed,
         carried,
         carriedMarkers,
+        carriedMessages,
         foreign,
         next);
   }
@@ -187,6 +205,39 @@ public record Head(
     return Math.max(1, version) < floor;
   }
 
+  /** Returns whether that entry has been erased, pruned or dropped. */
+  public boolean hides(Entry entry) {
+    return hides(entry.version())
+        || (entry instanceof StoredMessage message
+            && new Summary(state()).dropped().contains(message.number()));
+  }
+
+  /** Returns all that it carries. */
+  public List<Entry> entries() {
+    List<Entry> entries = new ArrayList<>(carried);
+    entries.addAll(carriedMarkers);
+    entries.addAll(carriedMessages);
+    return entries;
+  }
+
+  /** Returns this head carrying those entries, and no others. */
+  public Head carrying(List<Entry> entries) {
+    List<StoredVersion> versions = new ArrayList<>();
+    List<Marker> markers = new ArrayList<>();
+    List<StoredMessage> messages = new ArrayList<>();
+    for (Entry entry : entries) {
+      if (entry instanceof StoredVersion version) {
+        versions.add(version);
+      } else if (entry instanceof Marker marker) {
+        markers.add(marker);
+      } else {
+        messages.add((StoredMessage) entry);
+      }
+    }
+    return new Head(
+        token, newest, floor, expiring, indexed, versions, markers, messages, foreign, journal);
+  }
+
   /** Returns this head with another current state, if it has a version. */
   public Head withState(Attributes state) {
     return new Head(
@@ -197,6 +248,7 @@ public record Head(
         indexed,
         carried,
         carriedMarkers,
+        carriedMessages,
         foreign,
         journal);
   }
@@ -216,8 +268,7 @@ public record Head(
   /** Returns whether that commit left this head, or an entry that is still on it. */
   public boolean shows(String commitId) {
     return token.commitId().equals(commitId)
-        || Stream.of(Stream.ofNullable(newest), carried.stream(), carriedMarkers.stream())
-            .<Entry>flatMap(entries -> entries)
+        || Stream.concat(Stream.ofNullable(newest), entries().stream())
             .anyMatch(entry -> entry.commitId().equals(commitId));
   }
 }

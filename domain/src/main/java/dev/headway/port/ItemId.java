@@ -13,4 +13,15 @@ public sealed interface ItemId {
 
   /** Names the item of a {@link StoredReport}. */
   record OfReport(RecordKey key, StoredReport.Place place) implements ItemId {}
+
+  /** Names the item of a {@link StoredMessage}. */
+  record OfMessage(RecordKey key, long number) implements ItemId {}
+
+  /** Names one part of an upload, counting from 0. */
+  record OfPart(Upload upload, int index) implements ItemId {
+    @Override
+    public RecordKey key() {
+      return upload.key();
+    }
+  }
 }

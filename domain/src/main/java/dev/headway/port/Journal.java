@@ -95,6 +95,7 @@ public record Journal(List<Applied> entries, String baseOwner, long openTurn) {
         head.indexed(),
         carried,
         carriedMarkers,
+        List.of(),
         head.foreign(),
         new Journal(entries, head.journal().baseOwner, openTurn));
   }

@@ -51,7 +51,7 @@ public record Marker(
   }
 
   @Override
-  public Attributes content() {
+  public Attributes data() {
     return reason;
   }
 

@@ -73,7 +73,7 @@ public record StoredVersion(
   }
 
   @Override
-  public Attributes content() {
+  public Attributes data() {
     return state;
   }
 }

@@ -27,7 +27,33 @@ public record Summary(Attributes state) {
   /** The number of its last message. */
   public static final String MESSAGES = "messageCount";
 
-  /** A map of the preview's text, and its message's number and time. */
+  /**
+   * The epoch second at which its last message expires, or 0. It is absent until a message has had
+   * an expiry.
+   */
+  public static final String LAST_EXPIRY = "lastExpiry";
+
+  /** Its {@link DroppedMessages}, if it has any. */
+  public static final String DROPPED = "droppedMessages";
+
+  /**
+   * How often its uploads have been fenced. It is absent until it has had large content or a fence.
+   */
+  public static final String UPLOAD_FENCES = "uploadFences";
+
+  /** Bytes that name the messages which its latest commits have changed. */
+  public static final String CHANGES = "recentChanges";
+
+  /** A list of its artifacts' names, if they are few and known. */
+  public static final String ARTIFACTS = "artifactNames";
+
+  /**
+   * Present from when it is deleted until it has been erased in full. Meanwhile it is in its
+   * owner's list of deleted ones.
+   */
+  public static final String UNERASED = "unerased";
+
+  /** A map of the preview's text, and its message's number, time and expiry. */
   public static final String PREVIEW = "lastPreview";
 
   /** A map of the application's own attributes. */
@@ -51,7 +77,7 @@ public record Summary(Attributes state) {
     ACTIVE,
     /** The archive. */
     ARCHIVED,
-    /** None, for good. */
+    /** Neither, for good. */
     DELETED
   }
 
@@ -67,7 +93,37 @@ public record Summary(Attributes state) {
 
   /** Returns the number of its last message, or 0. */
   public long messages() {
-    return state.get(MESSAGES) == null ? 0 : state.number(MESSAGES);
+    return number(MESSAGES);
+  }
+
+  /** Returns what its next message holds of the last. */
+  public StoredMessage.Link lastMessage() {
+    return new StoredMessage.Link(messages(), number(LAST_EXPIRY));
+  }
+
+  /** Returns the highest number that a message of it has had. */
+  public long highestNumber() {
+    return Math.max(messages(), dropped().highest());
+  }
+
+  /** Returns the latest of the numbers that were dropped. */
+  public DroppedMessages dropped() {
+    return DroppedMessages.of(state.get(DROPPED));
+  }
+
+  /** Returns whether it is in its owner's list for its status. */
+  public boolean isListed() {
+    return status() != Status.DELETED || state.get(UNERASED) != null;
+  }
+
+  /** Returns whether its last activity is known, and before that time. */
+  public boolean isIdleSince(Instant time) {
+    return lastActivity().filter(time::isAfter).isPresent();
+  }
+
+  /** Returns the whole number of that name; 0 if there is none. */
+  public long number(String name) {
+    return state.get(name) == null ? 0 : state.number(name);
   }
 
   /** Returns whether that owner can see it. */

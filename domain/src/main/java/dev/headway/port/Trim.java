@@ -51,6 +51,7 @@ public record Trim(RecordKey key, Head seen, int count) {
             .dropWhile(version -> version.number() <= last().last().number())
             .toList(),
         stored.carriedMarkers().subList(droppedMarkers(stored), stored.carriedMarkers().size()),
+        List.of(),
         stored.foreign(),
         new Journal(
             journal.entries().subList(count, journal.entries().size()),

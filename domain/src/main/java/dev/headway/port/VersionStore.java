@@ -1,6 +1,7 @@
 package dev.headway.port;
 
 import dev.headway.errors.HeadwayException;
+import dev.headway.errors.LayoutMismatchException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.state.Attributes;
 import java.time.Duration;
@@ -52,8 +53,8 @@ public interface VersionStore extends ReportStore {
   }
 
   /**
-   * Duty V2. Applies the commits only if each stored token equals its base's, so that sending them
-   * again is always safe.
+   * Duty V2. Applies the commits only if each one {@linkplain Commit#holdsOn holds} on its stored
+   * head, so that sending them again is always safe.
    *
    * <p>Duty V3. Applies all of them, with their entries and messages, or none. They are one to a
    * record, in key order. A store that cannot do more than one item atomically throws {@link
@@ -101,7 +102,8 @@ public interface VersionStore extends ReportStore {
 
   /**
    * Duty V8. Returns those of these distinct entries whose items it did not see, or saw {@linkplain
-   * Entry#isNotOwnedBy with another owner}. By default it reads them one by one.
+   * Entry#isNotOwnedBy with another owner}. By default it reads them one by one, and takes messages
+   * for missing, since writing them again changes nothing.
    */
   default List<Entry> missing(List<Entry> entries, Duration timeout) {
     return DerivedCalls.missing(this, entries, new TimeBudget(timeout));
@@ -109,7 +111,8 @@ public interface VersionStore extends ReportStore {
 
   /**
    * Duty V8. Stores the items of as many of these distinct, committed entries as it can, and
-   * returns the rest.
+   * returns the rest. A message is given alone, and is stored only if it has no item. If its item
+   * has another owner, that is a {@link LayoutMismatchException}.
    */
   List<Entry> write(List<Entry> entries, Duration timeout);
 

@@ -10,7 +10,9 @@ import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -47,6 +49,12 @@ public interface Timeline<T> extends IndexUpkeep {
 
   /** Returns the report with the highest time; of several at that time, the last to be stored. */
   Optional<Report<T>> latest(String id);
+
+  /**
+   * Returns the {@linkplain #latest latest} report of each of these timelines that has one, in the
+   * order given. They are read in parallel.
+   */
+  Map<String, Report<T>> latestOfEach(Collection<String> ids);
 
   /** Returns the last report at or before that time. */
   Optional<Report<T>> asOf(String id, Instant time);

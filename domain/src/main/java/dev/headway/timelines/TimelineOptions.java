@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  *     are any
  * @param maxSkew how far ahead of the clock a report may be
  * @param maxAge how long reports are kept, from their arrival; empty for ever
- * @param parallelism how many puts a bulk load has under way
+ * @param parallelism how many requests a bulk load, or a read of many timelines, has under way
  * @param <T> the state's type
  */
 public record TimelineOptions<T>(

@@ -86,7 +86,8 @@ class BrokenAdapterTest {
                                 withoutCarried(commit.next()),
                                 commit.entries(),
                                 commit.messages(),
-                                commit.activity())))),
+                                commit.activity(),
+                                commit.whileIdle())))),
         defect(
             "v2",
             "ignores the condition",
@@ -102,7 +103,8 @@ class BrokenAdapterTest {
                                 commit.next(),
                                 commit.entries(),
                                 commit.messages(),
-                                commit.activity())))),
+                                commit.activity(),
+                                commit.whileIdle())))),
         defect(
             "v3",
             "commits records one by one",
@@ -387,6 +389,7 @@ class BrokenAdapterTest {
         head.indexed(),
         head.carried(),
         head.carriedMarkers(),
+        head.carriedMessages(),
         head.foreign(),
         head.journal());
   }

@@ -12,6 +12,7 @@ import dev.headway.state.FieldRules;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -51,9 +52,16 @@ public final class CheckedCodec<T> {
 
   private final Codec<T> codec;
   private final Predicate<String> reserved;
+  private final int maxBytes;
 
   /** Wraps {@code codec} for a store that keeps the {@code reserved} names to itself. */
   public CheckedCodec(Codec<T> codec, Predicate<String> reserved) {
+    this(codec, reserved, Sizes.MAX_STATE_BYTES);
+  }
+
+  /** The same, for content that may have more bytes than an item holds. */
+  public CheckedCodec(Codec<T> codec, Predicate<String> reserved, int maxBytes) {
+    this.maxBytes = maxBytes;
     this.codec = new BothNamesCodec<>(Objects.requireNonNull(codec, "codec"));
     this.reserved = reserved;
   }
@@ -69,6 +77,10 @@ public final class CheckedCodec<T> {
 
   /** Decodes a stored state for a change. */
   public Opened<T> open(Object subject, Attributes stored) {
+    return withinLimit(() -> opened(subject, stored));
+  }
+
+  private Opened<T> opened(Object subject, Attributes stored) {
     try {
       Attributes upgraded = codec.upgrade(stored);
       T value = Objects.requireNonNull(codec.decode(upgraded), "the codec returned null");
@@ -121,6 +133,16 @@ public final class CheckedCodec<T> {
    * once, since a state that cannot be read back would block its record for good.
    */
   public Encoded<T> encode(Object subject, @Nullable T value, @Nullable Opened<T> before) {
+    return withinLimit(() -> encoded(subject, value, before));
+  }
+
+  private <V> V withinLimit(Supplier<V> conversion) {
+    return maxBytes == Sizes.MAX_STATE_BYTES
+        ? conversion.get()
+        : SizeBudget.within(maxBytes, conversion);
+  }
+
+  private Encoded<T> encoded(Object subject, @Nullable T value, @Nullable Opened<T> before) {
     try {
       Attributes attributes = codec.encode(Objects.requireNonNull(value, "it is null"));
       // An application's own codec may have kept no budget.
@@ -236,10 +258,10 @@ public final class CheckedCodec<T> {
     }
   }
 
-  private static void checkSize(Attributes attributes) {
-    if (attributes.bytes() > Sizes.MAX_STATE_BYTES) {
+  private void checkSize(Attributes attributes) {
+    if (attributes.bytes() > maxBytes) {
       throw new IllegalArgumentException(
-          "it is " + attributes.bytes() + " bytes; the limit is " + Sizes.MAX_STATE_BYTES);
+          "it is " + attributes.bytes() + " bytes; the limit is " + maxBytes);
     }
     if (attributes.size() > MAX_FIELDS) {
       throw new IllegalArgumentException(

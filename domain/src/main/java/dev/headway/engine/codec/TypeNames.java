@@ -5,11 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The names that a type's values are stored under. */
-final class TypeNames {
+public final class TypeNames {
   private TypeNames() {}
 
   /** Returns the type's simple name, and its former ones. */
-  static List<String> of(Class<?> type) {
+  public static List<String> of(Class<?> type) {
     List<String> names = new ArrayList<>(List.of(type.getSimpleName()));
     FormerNames former = type.getAnnotation(FormerNames.class);
     if (former != null) {

@@ -77,7 +77,7 @@ final class Batch {
     String commitId = timing.random().commitId();
     for (CachedHead cached : heads) {
       drafts.add(new DraftCommit(cached.key(), cached.head(), commitId));
-      spaces.add(new CarrySpace());
+      spaces.add(new CarrySpace(cached.key()));
     }
   }
 
@@ -152,7 +152,7 @@ final class Batch {
     for (int i = 0; i < effects.size(); i++) {
       effects.get(i).applyTo(drafts.get(i));
       Marker marker = markers.get(i);
-      spaces.get(i).add(effects.get(i).version(), marker);
+      spaces.get(i).add(effects.get(i).version(), marker, effects.get(i).otherEntries());
       if (marker != null) {
         drafts.get(i).addMarker(marker);
       }
@@ -203,8 +203,7 @@ final class Batch {
         && spaces
             .get(record)
             .isOverfilledBy(
-                draft.kept(carried.unstored(draft.base().carried())),
-                carried.unstored(draft.base().carriedMarkers()),
+                draft.kept(carried.unstored(draft.base().entries())),
                 state(draft),
                 !transaction,
                 contended);
@@ -233,13 +232,7 @@ final class Batch {
     for (int i = 0; i < drafts.size(); i++) {
       CarriedEntries carried = heads.get(i).carried();
       Head base = drafts.get(i).base();
-      commits.add(
-          drafts
-              .get(i)
-              .toCommit(
-                  carried.unstored(base.carried()),
-                  carried.unstored(base.carriedMarkers()),
-                  !transaction));
+      commits.add(drafts.get(i).toCommit(carried.unstored(base.entries()), !transaction));
     }
     return commits;
   }
@@ -297,7 +290,10 @@ final class Batch {
     for (int i = 0; i < effects.size(); i++) {
       Effect effect = effects.get(i);
       StoredVersion version = effect.version();
-      moreItems += Long.signum(effect.itemBytes()) + (markers.get(i) == null ? 0 : 1);
+      moreItems +=
+          (version == null ? 0 : 1)
+              + effect.otherEntries().size()
+              + (markers.get(i) == null ? 0 : 1);
       moreBytes += effect.itemBytes();
       fits &=
           spaces
@@ -305,6 +301,7 @@ final class Batch {
               .fits(
                   version,
                   markers.get(i),
+                  effect.otherEntries(),
                   version == null ? state(drafts.get(i)) : version.state(),
                   !together);
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ConversationCommit implements Attachment {
   private final Map<Long, MessageWrite> messages = new LinkedHashMap<>();
   private @Nullable Instant activity;
+  private boolean whileIdle;
 
   /** Returns what earlier writes have put in the commit. */
   static ConversationCommit of(Draft draft) {
@@ -29,8 +30,9 @@ final class ConversationCommit implements Attachment {
     if (step.erases() || (at != null && (activity == null || at.isAfter(activity)))) {
       activity = at;
     }
-    StoredMessage message = step.message();
-    if (message != null) {
+    whileIdle |= step.kind() == ConversationStep.Kind.ERASE_IF_IDLE;
+    messages.values().removeIf(write -> step.supersedes(write.message()));
+    for (StoredMessage message : step.messages()) {
       messages.merge(
           message.number(),
           new MessageWrite(message, message.revision() - 1),
@@ -43,18 +45,20 @@ final class ConversationCommit implements Attachment {
     return Optional.ofNullable(messages.get(number)).map(MessageWrite::message);
   }
 
-  boolean posts() {
-    return messages.values().stream().anyMatch(write -> write.replaces() == 0);
+  @Override
+  public List<StoredMessage> entries() {
+    return messages.values().stream().map(MessageWrite::message).toList();
   }
 
   @Override
-  public Commit addTo(Commit commit) {
+  public Commit addTo(Commit commit, boolean carries) {
     return new Commit(
         commit.key(),
         commit.base(),
         commit.next(),
         commit.entries(),
-        List.copyOf(messages.values()),
-        activity);
+        carries ? List.of() : List.copyOf(messages.values()),
+        activity,
+        whileIdle);
   }
 }

@@ -1,41 +1,98 @@
 package dev.headway.engine.conversations;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.engine.Engine;
 import dev.headway.engine.history.HistoryWriter;
-import dev.headway.engine.paging.Pager;
 import dev.headway.engine.time.Deadline;
+import dev.headway.engine.time.Fanout;
 import dev.headway.engine.time.Timing;
 import dev.headway.engine.write.Change;
 import dev.headway.engine.write.Effect;
-import dev.headway.paging.Listing;
-import dev.headway.port.ConversationGroup;
-import dev.headway.port.ConversationIndex;
 import dev.headway.port.Head;
-import dev.headway.port.ListedConversation;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
 import dev.headway.state.Attributes;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
-/** Removes a conversation from the table, and waits for the lists to drop what has been erased. */
-record Erasure(Owner owner) {
-  void conversation(RecordKey key) {
-    Timing timing = owner.engine().timing();
-    Deadline deadline = timing.deadline();
-    Summary tombstone =
-        Summaries.withStatus(
-            new Summary(Attributes.builder(1).put(Summary.OWNER, owner.erasedName()).build()),
-            Summary.Status.DELETED);
+/**
+ * Removes conversations from the table. The first commit leaves a tombstone, which stays in a list
+ * until a second one notes that all else is gone. So an erase that is cut short can be found again.
+ */
+record Erasure(Engine engine) {
+  private static final int PARALLEL_CONVERSATIONS = 8;
+
+  /** Erases one of an owner's conversations, and waits until no list shows it. */
+  void erase(Owner owner, RecordKey key) {
+    Deadline deadline = engine.timing().deadline();
     // Bare activity moves a conversation in the lists without a commit, so its place is read
     // afresh.
-    Head head = owner.engine().head(key, deadline);
+    Head head = engine.head(key, deadline);
     // Where other code has deleted the head, nothing says whose the rest is, and nobody can read
     // it.
-    boolean orphaned = head.newest() == null && (hasMessages(key) || hasArtifacts(key, deadline));
+    leaveTombstone(owner, key, head.newest() == null && hasContent(key), deadline);
+    Timing.finish(
+        key,
+        "",
+        () -> {
+          purge(List.of(key));
+          new ListCopies(owner)
+              .awaitGone(key, new Summary(head.state()), engine.timing().deadline());
+        });
+  }
+
+  /** Erases those of an owner's conversations side by side, and waits for no list. */
+  void eraseAll(Owner owner, List<RecordKey> keys) {
+    each(keys, key -> leaveTombstone(owner, key, false, engine.timing().deadline()));
+    purge(keys);
+  }
+
+  /** Erases a conversation if it is still idle since that time, and returns whether it was. */
+  boolean eraseIfIdle(RecordKey key, Instant cutoff) {
+    Change<Effect> change =
+        Change.of(
+            draft -> {
+              StoredVersion live = draft.live();
+              return live == null || !new Summary(live.state()).isIdleSince(cutoff)
+                  ? new Effect.Keep()
+                  : tombstone(Owner.erasedName(new Summary(live.state()).owner()))
+                      .as(ConversationStep.Kind.ERASE_IF_IDLE);
+            });
+    boolean erased =
+        engine.run(key, change, engine.timing().deadline()) instanceof ConversationStep;
+    if (erased) {
+      purge(List.of(key));
+    }
+    return erased;
+  }
+
+  /** Removes all that is left beside these tombstones, and takes them off their list. */
+  void purge(List<RecordKey> keys) {
+    // A message or a receipt can be on its way to its item.
+    HistoryWriter.twice(engine.timing(), keys.get(0), () -> each(keys, this::deleteItems));
+    Change<Effect> unlist =
+        Change.of(
+            draft -> {
+              Summary summary = new Summary(requireNonNull(draft.current()).state());
+              return summary.isListed()
+                  ? ConversationStep.of(summary.with(Summary.UNERASED, null), engine.timing())
+                      .as(ConversationStep.Kind.ERASE)
+                  : new Effect.Keep();
+            });
+    each(keys, key -> engine.run(key, unlist, engine.timing().deadline()));
+  }
+
+  /** Returns whether any message, artifact or part is stored under that id. */
+  boolean hasContent(RecordKey key) {
+    return new MessageItems(engine, key).exist()
+        || new ArtifactItems(engine, key).all().findAny().isPresent()
+        || new UploadSweep(engine, key, any -> true).stored().findAny().isPresent();
+  }
+
+  private void leaveTombstone(Owner owner, RecordKey key, boolean orphaned, Deadline deadline) {
     Change<Effect> erase =
         Change.of(
             draft -> {
@@ -43,103 +100,39 @@ record Erasure(Owner owner) {
               if (current == null ? !orphaned : !owner.owns(new Summary(current.state()))) {
                 throw owner.notFound(key);
               }
-              return new ConversationStep(tombstone, null, null, true);
+              return tombstone(owner.erasedName());
             });
-    Summary before = new Summary(head.state());
-    owner.engine().run(key, erase, deadline);
-    Timing.finish(
-        key,
-        "",
-        () -> {
-          // Messages and artifacts commit with the head, but a receipt can be on its way.
-          HistoryWriter.twice(timing, key, () -> purge(key));
-          awaitLists(key, before, copy -> true, deadline);
-        });
+    engine.run(key, erase, deadline);
   }
 
-  /** Waits until no list shows the text of a message that has been erased. */
-  void awaitPreview(RecordKey key, long number, Deadline deadline) {
-    Timing.finish(
-        key,
-        "",
-        () ->
-            awaitLists(
-                key,
-                new Summary(owner.engine().head(key, deadline).state()),
-                copy -> Previews.shows(copy, number),
-                deadline));
+  private ConversationStep tombstone(String erasedName) {
+    Summary summary = new Summary(Attributes.builder(1).put(Summary.OWNER, erasedName).build());
+    return ConversationStep.of(
+            Summaries.withStatus(summary, Summary.Status.DELETED), engine.timing())
+        .as(ConversationStep.Kind.ERASE);
   }
 
-  /** Returns whether any artifact is stored under that id. */
-  boolean hasArtifacts(RecordKey key, Deadline deadline) {
-    return Pager.all(
-            (@Nullable String after) ->
-                owner
-                    .engine()
-                    .request(key, deadline, timeout -> index().artifacts(key, after, 1, timeout)))
-        .findAny()
-        .isPresent();
-  }
-
-  private boolean hasMessages(RecordKey key) {
-    return Pager.all(
-            (@Nullable Long from) ->
-                request(
-                    key,
-                    timeout ->
-                        index().messages(key, from == null ? 1 : from, Long.MAX_VALUE, 1, timeout)))
-        .findAny()
-        .isPresent();
-  }
-
-  private void purge(RecordKey key) {
+  private void deleteItems(RecordKey key) {
     boolean done;
     do {
-      done = request(key, timeout -> index().purge(key, timeout));
+      done =
+          engine.request(
+              key,
+              engine.timing().deadline(),
+              timeout -> engine.conversations().purge(key, timeout));
     } while (!done);
   }
 
-  /**
-   * A list that lags can have the conversation at any earlier place, so the owner's are read whole.
-   */
-  private void awaitLists(
-      RecordKey key, Summary last, Predicate<Summary> erased, Deadline deadline) {
-    Timing timing = owner.engine().timing();
-    Predicate<ListedConversation> stale =
-        hit -> hit.key().equals(key) && erased.test(hit.summary());
-    for (Summary.Status list : List.of(Summary.Status.ACTIVE, Summary.Status.ARCHIVED)) {
-      timing.awaitIndex(
-          key,
-          deadline,
-          () ->
-              Pager.all(
-                      (@Nullable Attributes after) ->
-                          request(
-                              key,
-                              timeout ->
-                                  index()
-                                      .list(
-                                          new ConversationGroup.OfOwner(owner.name(), list),
-                                          after,
-                                          Listing.MAX_PAGE_SIZE,
-                                          timeout)))
-                  .anyMatch(stale));
-    }
-    if (!last.text(Summary.SHARD).isEmpty()) {
-      timing.awaitIndex(
-          key,
-          deadline,
-          () ->
-              request(key, timeout -> index().inShard(key, last, timeout)).stream()
-                  .anyMatch(stale));
-    }
-  }
-
-  private <V> V request(RecordKey key, Function<Duration, V> request) {
-    return owner.engine().request(key, owner.engine().timing().deadline(), request);
-  }
-
-  private ConversationIndex index() {
-    return owner.engine().conversations();
+  private void each(List<RecordKey> keys, Consumer<RecordKey> work) {
+    var unused =
+        Fanout.map(
+            engine.timing(),
+            keys.get(0),
+            keys,
+            PARALLEL_CONVERSATIONS,
+            key -> {
+              work.accept(key);
+              return true;
+            });
   }
 }

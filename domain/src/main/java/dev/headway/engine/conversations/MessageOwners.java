@@ -3,6 +3,7 @@ package dev.headway.engine.conversations;
 import dev.headway.engine.outcome.DecidingVersion;
 import dev.headway.engine.paging.Pager;
 import dev.headway.port.ConversationIndex;
+import dev.headway.port.Head;
 import dev.headway.port.StoredMessage;
 import java.time.Duration;
 import java.util.Optional;
@@ -16,7 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record MessageOwners(ConversationIndex conversations) implements DecidingVersion.Owners {
   @Override
-  public Optional<String> ownerOf(DecidingVersion version, Duration timeout) {
+  public Optional<String> ownerOf(DecidingVersion version, Head head, Duration timeout) {
+    return head.carriedMessages().stream()
+        .filter(posted -> posted.commitNumber() == version.number())
+        .map(StoredMessage::commitId)
+        .findFirst()
+        .or(() -> ownerOfItem(version, timeout));
+  }
+
+  private Optional<String> ownerOfItem(DecidingVersion version, Duration timeout) {
     // A slice can be empty with more to come, and a commit must not count as lost for that.
     return Pager.all(
             (@Nullable Long again) ->

@@ -1,29 +1,44 @@
 package dev.headway.engine.conversations;
 
+import dev.headway.conversations.NewMessages;
 import dev.headway.engine.Engine;
+import dev.headway.engine.content.Uploads;
 import dev.headway.engine.indexes.RequiredIndexes;
 import dev.headway.engine.indexes.Shards;
+import dev.headway.engine.paging.Pager;
+import dev.headway.engine.paging.Span;
+import dev.headway.engine.time.BriefWait;
 import dev.headway.engine.time.Deadline;
+import dev.headway.engine.time.TimeLimits;
+import dev.headway.engine.time.Timing;
 import dev.headway.engine.write.Change;
 import dev.headway.engine.write.Draft;
-import dev.headway.engine.write.Effect;
 import dev.headway.engine.write.Verdict;
 import dev.headway.engine.write.Write;
+import dev.headway.errors.DamagedDataException;
+import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.LayoutMismatchException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.internal.encoding.Digest;
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.port.Head;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
+import dev.headway.records.Note;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +48,14 @@ import org.jspecify.annotations.Nullable;
  * @param required what the last repair has left of the list over all owners
  * @param name the owner
  * @param adminShards of the list over all owners; 0 if there is none
+ * @param maxAge the retention; empty if there is none
  */
-record Owner(Engine engine, RequiredIndexes.OfType required, String name, int adminShards) {
+record Owner(
+    Engine engine,
+    RequiredIndexes.OfType required,
+    String name,
+    int adminShards,
+    Optional<Duration> maxAge) {
   static final String ADMIN_PARTITION = "CONVERSATIONS";
 
   /** Reads a conversation's head, if this owner can see it. */
@@ -49,6 +70,81 @@ record Owner(Engine engine, RequiredIndexes.OfType required, String name, int ad
     return visible(draft.key(), draft.current());
   }
 
+  /** Returns whether this owner can see a conversation. */
+  boolean sees(Summary summary) {
+    return summary.isVisibleTo(name) && (maxAge.isEmpty() || !summary.isIdleSince(cutoff()));
+  }
+
+  /** Returns the time before which a last activity is beyond the retention. */
+  Instant cutoff() {
+    return cutoff(maxAge, engine.timing());
+  }
+
+  static Instant cutoff(Optional<Duration> maxAge, Timing timing) {
+    return maxAge.map(age -> timing.now().minusMillis(age.toMillis())).orElse(Instant.MIN);
+  }
+
+  /** Returns the epoch second at which something of that time expires, or 0 for never. */
+  long expiry(Instant time) {
+    return maxAge.map(age -> time.plus(age).getEpochSecond()).orElse(0L);
+  }
+
+  /** Returns a conversation's messages, behind this owner's check. */
+  MessageSequence messages(RecordKey key) {
+    return new MessageSequence(engine, key, deadline -> head(key, deadline));
+  }
+
+  /**
+   * Returns those of a request's messages that are still shown. A transaction's marker can be
+   * visible before its head.
+   */
+  Map<Long, StoredMessage> messagesOf(Marker marker, Span span, Deadline deadline) {
+    RecordKey key = marker.key();
+    Head head =
+        new BriefWait(engine.timing(), deadline)
+            .find(
+                key,
+                () ->
+                    Optional.of(head(key, deadline))
+                        .filter(read -> new Summary(read.state()).highestNumber() >= span.high()))
+            .orElseThrow(
+                () ->
+                    new DamagedDataException(
+                        key
+                            + ": a request's message "
+                            + span.high()
+                            + " is beyond the head, as when that is restored from a backup without the conversation's other items",
+                        null));
+    MessageSequence messages = messages(key).from(head);
+    return Pager.all(
+            (@Nullable Span rest) ->
+                messages.read(rest == null ? span : rest, NewMessages.MAX, deadline))
+        .collect(Collectors.toMap(StoredMessage::number, message -> message));
+  }
+
+  /**
+   * Returns an original time as it is stored, or throws if it lies ahead or beyond the retention.
+   */
+  Instant checkImported(RecordKey key, Instant time, Duration maxSkew) {
+    TimeLimits.checkSkew(key, time, engine.timing().now(), maxSkew);
+    if (time.isBefore(Timestamps.MIN) || time.isBefore(cutoff())) {
+      throw new InvalidInputException(
+          key
+              + ": the time "
+              + time
+              + " is "
+              + maxAge
+                  .map(
+                      age ->
+                          "beyond the retention of "
+                              + age
+                              + ", so it would be hidden at once; leave it out")
+                  .orElse("before the year 0"),
+          null);
+    }
+    return time.truncatedTo(ChronoUnit.MILLIS);
+  }
+
   /** Returns whether the conversation is or was this owner's. */
   boolean owns(Summary summary) {
     return summary.owner().equals(name)
@@ -57,34 +153,40 @@ record Owner(Engine engine, RequiredIndexes.OfType required, String name, int ad
 
   /** Returns what an erased conversation keeps of its owner, so that the erase can run again. */
   String erasedName() {
-    return Digest.text(Attributes.builder(1).put("owner", name).build());
+    return erasedName(name);
+  }
+
+  static String erasedName(String owner) {
+    return Digest.text(Attributes.builder(1).put("owner", owner).build());
   }
 
   /**
    * Returns the effect that stores a summary, with its place in the list over all owners. An
    * instance that does not declare that list takes its shards from the last repair.
    */
-  Effect step(
-      RecordKey key, Summary summary, @Nullable Instant activity, @Nullable StoredMessage message) {
-    int shards = shards(required, adminShards, key);
-    return new ConversationStep(placed(key, summary, shards), activity, message, false);
+  ConversationStep step(RecordKey key, Summary summary) {
+    return ConversationStep.of(
+        placed(key, summary, shards(required, adminShards, key)), engine.timing());
   }
 
   /**
    * Returns a write that only this owner can make or learn the answer of.
    *
    * @param keys the conversation first
+   * @param uploads is told which commit the write is decided for
    */
   <R> Write<R> write(
       List<RecordKey> keys,
       String operation,
       WriteOptions options,
+      Uploads uploads,
       Change<R> decide,
       BiFunction<List<Marker>, Deadline, R> replay) {
     Change<R> guarded =
         new Change<>() {
           @Override
           public Verdict<R> decide(List<Draft> drafts) {
+            uploads.deciding(drafts.get(0).commitId());
             return decide.decide(drafts);
           }
 
@@ -95,10 +197,37 @@ record Owner(Engine engine, RequiredIndexes.OfType required, String name, int ad
 
           @Override
           public R replay(List<Marker> markers, Deadline deadline) {
+            uploads.replayed(markers.get(0).commitId());
             return replay.apply(markers, deadline);
           }
         };
     return Write.of(keys, () -> operation, guarded, options, engine.timing());
+  }
+
+  /**
+   * Like {@link #write(List, String, WriteOptions, Uploads, Change, BiFunction)}, for a write of
+   * messages.
+   */
+  <R> Write<R> write(
+      RecordKey key,
+      String operation,
+      WriteOptions options,
+      Uploads uploads,
+      Change<R> decide,
+      BiFunction<Marker, Deadline, R> replay) {
+    if (options.getExpectedVersion().isPresent() || !options.getNote().equals(Note.NONE)) {
+      throw new InvalidInputException(
+          key
+              + ": a message has no expected version, author, reason or change; put them in its type, or use NewMessages.expectingLast",
+          null);
+    }
+    return write(
+        List.of(key),
+        operation,
+        options,
+        uploads,
+        decide,
+        (markers, deadline) -> replay.apply(markers.get(0), deadline));
   }
 
   /**
@@ -140,7 +269,7 @@ record Owner(Engine engine, RequiredIndexes.OfType required, String name, int ad
   }
 
   private Summary visible(RecordKey key, @Nullable StoredVersion newest) {
-    if (newest == null || !new Summary(newest.state()).isVisibleTo(name)) {
+    if (newest == null || !sees(new Summary(newest.state()))) {
       throw notFound(key);
     }
     return new Summary(newest.state());

@@ -1,37 +1,44 @@
 package dev.headway.engine.conversations;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.checks.Finding;
+import dev.headway.codec.Codecs;
 import dev.headway.conversations.Artifacts;
 import dev.headway.conversations.AttributeChange;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Inbox;
+import dev.headway.conversations.MessageStream;
 import dev.headway.conversations.Messages;
+import dev.headway.conversations.NewMessages;
 import dev.headway.conversations.Posted;
+import dev.headway.conversations.Snapshot;
 import dev.headway.engine.Engine;
 import dev.headway.engine.codec.CheckedCodec;
-import dev.headway.engine.indexes.IndexedType;
-import dev.headway.engine.indexes.Indexing;
-import dev.headway.engine.indexes.RequiredIndexes;
+import dev.headway.engine.content.Uploads;
+import dev.headway.engine.maintenance.ReadRate;
 import dev.headway.engine.paging.Span;
-import dev.headway.engine.records.RecordType;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.TimeLimits;
 import dev.headway.engine.time.Timing;
 import dev.headway.engine.write.Change;
 import dev.headway.engine.write.Draft;
 import dev.headway.engine.write.Effect;
+import dev.headway.engine.write.Functions;
 import dev.headway.engine.write.Verdict;
+import dev.headway.engine.write.Write;
 import dev.headway.errors.AlreadyExistsException;
+import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.internal.scalars.Timestamps;
 import dev.headway.paging.Listing;
 import dev.headway.port.ConversationGroup;
 import dev.headway.port.ConversationIndex;
+import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
-import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
 import dev.headway.records.Fate;
-import dev.headway.records.RecordOptions;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
@@ -42,31 +49,55 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** {@link Inbox} on the two ports. */
 final class StoredInbox<M> implements Inbox<M> {
+  /** For so long, a snapshot's messages rest on the head that it has read. */
+  private static final Duration SNAPSHOT_LIFE = Duration.ofSeconds(1);
+
   private final Owner owner;
   private final Engine engine;
   private final ConversationIndex index;
-  private final MessageWrites<M> messages;
+  private final MessageContent<M> content;
   private final InboxTickets tickets;
-  private final Erasure erasure;
+
   private final Duration maxSkew;
 
   StoredInbox(Owner owner, CheckedCodec<M> codec, ConversationOptions<M> options) {
     this.owner = owner;
     this.engine = owner.engine();
     this.index = engine.conversations();
-    this.messages = new MessageWrites<>(owner, codec, new Previews<>(options));
+    this.content = new MessageContent<>(owner, codec, new Previews<>(options));
     this.tickets = new InboxTickets(owner);
-    this.erasure = new Erasure(owner);
+
     this.maxSkew = options.maxSkew();
   }
 
   @Override
   public Conversation start(String id, String title, AttributeChange... changes) {
+    return start(RecordKey.conversation(id), title, engine.timing()::now, changes);
+  }
+
+  @Override
+  public Conversation startAt(
+      String id, String title, Instant lastActivity, AttributeChange... changes) {
+    requireNonNull(lastActivity, "lastActivity");
     RecordKey key = RecordKey.conversation(id);
+    return start(key, title, () -> owner.checkImported(key, lastActivity, maxSkew), changes);
+  }
+
+  @Override
+  public boolean isTaken(String id) {
+    RecordKey key = RecordKey.conversation(id);
+    return engine.head(key, deadline()).newest() != null;
+  }
+
+  private Conversation start(
+      RecordKey key, String title, Supplier<Instant> time, AttributeChange... changes) {
     Summary blank =
         new Summary(
             Attributes.builder(2)
@@ -76,7 +107,7 @@ final class StoredInbox<M> implements Inbox<M> {
     List<AttributeChange> initial = List.of(changes);
     Deadline deadline = deadline();
     // They outlive a head that other code deletes, and must not pass to another owner.
-    boolean hasArtifacts = erasure.hasArtifacts(key, deadline);
+    boolean hasArtifacts = new ArtifactItems(engine, key).all().findAny().isPresent();
     Change<Conversation> start =
         new Change<>() {
           @Override
@@ -85,10 +116,12 @@ final class StoredInbox<M> implements Inbox<M> {
               throw new AlreadyExistsException(
                   key + ": the id is taken, and ids are never reused; choose another", null);
             }
-            Instant now = engine.timing().now();
-            Summary summary = Summaries.changed(key, blank, initial).withActivity(now);
+            Instant now = time.get();
+            Summary summary =
+                ArtifactNames.none(Summaries.changed(key, blank, initial)).withActivity(now);
             return Verdict.of(
-                owner.step(key, summary, now, null), () -> Summaries.view(key, summary));
+                owner.step(key, summary).activeAt(now),
+                () -> Summaries.view(key, summary, engine.timing()));
           }
 
           @Override
@@ -105,10 +138,25 @@ final class StoredInbox<M> implements Inbox<M> {
 
   @Override
   public Optional<Conversation> get(String id) {
+    return snapshot(id).map(Snapshot::conversation);
+  }
+
+  @Override
+  public Optional<Snapshot<M>> snapshot(String id) {
     RecordKey key = RecordKey.conversation(id);
-    return Optional.of(new Summary(engine.head(key, deadline()).state()))
-        .filter(summary -> summary.isVisibleTo(owner.name()))
-        .map(summary -> Summaries.view(key, summary));
+    Head head = engine.head(key, deadline());
+    Deadline life = new Deadline(engine.timing().scheduler(), SNAPSHOT_LIFE);
+    return Optional.of(new Summary(head.state()))
+        .filter(owner::sees)
+        .map(
+            summary ->
+                new Snapshot<>(
+                    Summaries.view(key, summary, engine.timing()),
+                    new StoredMessages<>(
+                        content,
+                        key,
+                        deadline -> life.remaining() > 0 ? head : owner.head(key, deadline),
+                        Span.ALL.within(1, summary.messages()))));
   }
 
   @Override
@@ -140,7 +188,12 @@ final class StoredInbox<M> implements Inbox<M> {
 
   @Override
   public void erase(String id) {
-    erasure.conversation(RecordKey.conversation(id));
+    new Erasure(engine).erase(owner, RecordKey.conversation(id));
+  }
+
+  @Override
+  public long eraseAll() {
+    return new OwnerErasure(owner).run();
   }
 
   @Override
@@ -160,63 +213,113 @@ final class StoredInbox<M> implements Inbox<M> {
         "",
         () ->
             engine.request(
-                key, deadline(), timeout -> index.touch(key, owner.name(), at, timeout)))) {
+                key,
+                deadline(),
+                timeout -> index.touch(key, owner.name(), at, owner.cutoff(), timeout)))) {
       throw owner.notFound(key);
     }
   }
 
   @Override
   public Posted<M> post(String id, M message, WriteOptions options, AttributeChange... changes) {
-    return engine
-        .writes()
-        .run(messages.post(RecordKey.conversation(id), message, options, List.of(changes)));
+    return postAll(id, one(id, message), options, changes).get(0);
   }
 
   @Override
   public CompletableFuture<Posted<M>> postAsync(
       String id, M message, WriteOptions options, AttributeChange... changes) {
-    return engine
-        .writes()
-        .start(() -> messages.post(RecordKey.conversation(id), message, options, List.of(changes)));
+    Uploads uploads = new Uploads(engine);
+    return uploads.start(
+        () -> {
+          MessagePost<M> post =
+              new MessagePost<>(
+                  content,
+                  RecordKey.conversation(id),
+                  one(id, message),
+                  List.of(changes),
+                  uploads,
+                  false);
+          Write<List<MessagePost.Added<M>>> write = post.write(options);
+          post.upload(write.deadline());
+          return write.map(added -> added.get(0).posted());
+        });
+  }
+
+  @Override
+  public List<Posted<M>> postAll(
+      String id, NewMessages<M> messages, WriteOptions options, AttributeChange... changes) {
+    return post(RecordKey.conversation(id), messages, options, List.of(changes), false).stream()
+        .map(MessagePost.Added::posted)
+        .toList();
+  }
+
+  @Override
+  public MessageStream<M> stream(String id, Function<String, M> message, WriteOptions options) {
+    RecordKey key = RecordKey.conversation(id);
+    NewMessages<M> empty = one(id, Functions.apply(key, requireNonNull(message, "message"), ""));
+    return new CheckpointedStream<>(
+        content, key, message, options, post(key, empty, options, List.of(), true).get(0));
   }
 
   @Override
   public Posted<M> edit(String id, long number, UnaryOperator<M> function, WriteOptions options) {
-    return messages.edit(RecordKey.conversation(id), number, function, options);
+    return new MessageEdit<>(content, RecordKey.conversation(id), number).edit(function, options);
   }
 
   @Override
   public void eraseMessage(String id, long number) {
     RecordKey key = RecordKey.conversation(id);
     Deadline deadline = deadline();
-    messages.erase(key, number);
-    erasure.awaitPreview(key, number, deadline);
+    new MessageEdit<>(content, key, number).erase();
+    Timing.finish(key, "", () -> new ListCopies(owner).awaitPreview(key, number, deadline));
+  }
+
+  @Override
+  public void dropAfter(String id, long number, WriteOptions options, AttributeChange... changes) {
+    new MessageDrop<>(content, RecordKey.conversation(id), number).run(options, List.of(changes));
   }
 
   @Override
   public Optional<Posted<M>> message(String id, long number) {
-    return new MessageSequence(owner, RecordKey.conversation(id))
-        .one(number, deadline())
-        .map(messages::decode);
+    Deadline deadline = deadline();
+    return owner
+        .messages(RecordKey.conversation(id))
+        .one(number, deadline)
+        .flatMap(stored -> content.load(stored, deadline));
   }
 
   @Override
   public Messages<M> messages(String id) {
-    return new StoredMessages<>(owner, RecordKey.conversation(id), messages::decode, Span.ALL);
+    RecordKey key = RecordKey.conversation(id);
+    return new StoredMessages<>(content, key, deadline -> owner.head(key, deadline), Span.ALL);
+  }
+
+  @Override
+  public <D> Artifacts<D> artifacts(String id, Class<D> documentType) {
+    return StoredArtifacts.of(
+        owner, RecordKey.conversation(id), DocumentType.of(documentType), Codecs.of(documentType));
+  }
+
+  @Override
+  public <D> Artifacts<D> artifacts(String id, String typeName, Codec<D> codec) {
+    RecordKey key = RecordKey.conversation(id);
+    return StoredArtifacts.of(owner, key, DocumentType.named(key, typeName), codec);
   }
 
   @Override
   public <D> Artifacts<D> artifacts(String id, Codec<D> codec) {
-    IndexedType unindexed =
-        new IndexedType(
-            engine,
-            RecordKey.Kind.ARTIFACT,
-            RecordKey.CONVERSATION_TYPE,
-            new Indexing(engine.store()::reserves),
-            RequiredIndexes.none(),
-            StoredVersion::time);
-    RecordType<D> type = new RecordType<>(unindexed, codec, RecordOptions.defaults());
-    return new StoredArtifacts<>(owner, RecordKey.conversation(id), type);
+    return StoredArtifacts.of(owner, RecordKey.conversation(id), DocumentType.UNNAMED, codec);
+  }
+
+  @Override
+  public List<Finding> mend(String id) {
+    RecordKey key = RecordKey.conversation(id);
+    Head head = engine.head(key, deadline());
+    if (!owner.owns(new Summary(head.state()))) {
+      throw owner.notFound(key);
+    }
+    return new ConversationAudit(engine, key, head, true, ReadRate.unlimited(engine.timing(), key))
+        .run(owner.cutoff());
   }
 
   @Override
@@ -234,9 +337,28 @@ final class StoredInbox<M> implements Inbox<M> {
     return tickets.settle(ticket);
   }
 
+  private List<MessagePost.Added<M>> post(
+      RecordKey key,
+      NewMessages<M> messages,
+      WriteOptions options,
+      List<AttributeChange> changes,
+      boolean streamed) {
+    Uploads uploads = new Uploads(engine);
+    return uploads.run(
+        new MessagePost<>(content, key, messages, changes, uploads, streamed).write(options));
+  }
+
+  private NewMessages<M> one(String id, @Nullable M message) {
+    if (message == null) {
+      throw new InvalidInputException(RecordKey.conversation(id) + ": the message is null", null);
+    }
+    return NewMessages.of(List.of(message));
+  }
+
   private Listing<Conversation> list(Summary.Status status, String name) {
     ConversationGroup group = new ConversationGroup.OfOwner(owner.name(), status);
-    return new ConversationList(engine, name + owner.name(), List.of(group), group::contains);
+    return new ConversationList(
+        engine, name + owner.name(), List.of(group), group::contains, owner.maxAge());
   }
 
   private void update(String id, UnaryOperator<Summary> function) {
@@ -247,7 +369,7 @@ final class StoredInbox<M> implements Inbox<M> {
             draft -> {
               Summary before = owner.visible(draft);
               Summary after = function.apply(before);
-              return after.equals(before) ? new Effect.Keep() : owner.step(key, after, null, null);
+              return after.equals(before) ? new Effect.Keep() : owner.step(key, after);
             }),
         deadline());
   }

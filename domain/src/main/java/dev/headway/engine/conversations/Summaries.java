@@ -2,10 +2,12 @@ package dev.headway.engine.conversations;
 
 import dev.headway.conversations.AttributeChange;
 import dev.headway.conversations.Conversation;
+import dev.headway.engine.time.Timing;
 import dev.headway.engine.write.Functions;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.internal.scalars.Names;
 import dev.headway.port.RecordKey;
+import dev.headway.port.StoredMessage;
 import dev.headway.port.Summary;
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
@@ -19,12 +21,12 @@ final class Summaries {
 
   private Summaries() {}
 
-  static Conversation view(RecordKey key, Summary summary) {
+  static Conversation view(RecordKey key, Summary summary, Timing timing) {
     return new Conversation(
         key.id(),
         summary.owner(),
         summary.text(Summary.TITLE),
-        Previews.text(summary),
+        Previews.text(Previews.unexpired(summary, timing)),
         summary.messages(),
         summary.lastActivity().orElse(Instant.EPOCH),
         summary.status() == Summary.Status.ARCHIVED,
@@ -37,8 +39,17 @@ final class Summaries {
   }
 
   static Summary withStatus(Summary summary, Summary.Status status) {
-    return summary.with(
-        Summary.STATUS, status == Summary.Status.ACTIVE ? null : new Value.Text(status.name()));
+    return summary
+        .with(
+            Summary.STATUS, status == Summary.Status.ACTIVE ? null : new Value.Text(status.name()))
+        .with(Summary.UNERASED, status == Summary.Status.DELETED ? new Value.Bool(true) : null);
+  }
+
+  static Summary withLast(Summary summary, StoredMessage.Link last) {
+    Summary counted = summary.with(Summary.MESSAGES, Value.Num.of(last.number()));
+    return last.expiresAt() == summary.number(Summary.LAST_EXPIRY)
+        ? counted
+        : counted.with(Summary.LAST_EXPIRY, Value.Num.of(last.expiresAt()));
   }
 
   static Summary changed(RecordKey key, Summary summary, List<AttributeChange> changes) {
@@ -47,7 +58,9 @@ final class Summaries {
     }
     Attributes attributes = summary.map(Summary.ATTRIBUTES);
     for (AttributeChange change : changes) {
-      attributes = Functions.apply(key, change::applyTo, attributes);
+      attributes =
+          Functions.<Attributes, Attributes>apply(
+              key, before -> change.applyTo(before, summary.messages()), attributes);
     }
     if (attributes.bytes() > MAX_ATTRIBUTE_BYTES || attributes.depth() >= Value.MAX_DEPTH) {
       throw new InvalidInputException(

@@ -1,12 +1,9 @@
 package dev.headway.engine.heads;
 
 import dev.headway.engine.pacing.RecordPacing;
-import dev.headway.port.Entry;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 
 /** What this instance knows of one record. Only the commit loop that holds its lease touches it. */
 public final class CachedHead {
@@ -42,13 +39,6 @@ public final class CachedHead {
 
   public CarriedEntries carried() {
     return carried;
-  }
-
-  /** Returns all that the head carries. */
-  List<Entry> entries() {
-    List<Entry> entries = new ArrayList<>(head.carried());
-    entries.addAll(head.carriedMarkers());
-    return entries;
   }
 
   /**

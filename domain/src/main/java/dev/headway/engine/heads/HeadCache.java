@@ -1,6 +1,9 @@
 package dev.headway.engine.heads;
 
+import dev.headway.engine.history.HistoryJob;
 import dev.headway.engine.sizes.Sizes;
+import dev.headway.port.Entry;
+import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -40,6 +43,26 @@ public final class HeadCache {
       lease.granted.complete(null);
     }
     return lease;
+  }
+
+  /**
+   * Takes in a head that a reader has seen, unless a loop is using the record. It saves the next
+   * write a request or two.
+   *
+   * @param stored those of its entries whose items the reader has seen
+   */
+  public synchronized void offer(RecordKey key, Head head, List<Entry> stored, long now) {
+    if (!inUse.containsKey(key)) {
+      CachedHead cached = takeIdle(key).head;
+      if (cached.head().latest() < head.latest()) {
+        cached.found(head, now);
+        cached.carried().retain(head.entries());
+      }
+      if (cached.head().token().equals(head.token())) {
+        cached.carried().add(stored, HistoryJob.DONE);
+      }
+      makeIdle(cached);
+    }
   }
 
   private InUse takeIdle(RecordKey key) {

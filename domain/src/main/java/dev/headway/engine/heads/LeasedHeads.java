@@ -150,7 +150,7 @@ public final class LeasedHeads {
    */
   public List<HistoryJob> storeCarried(int record) {
     CachedHead cached = heads.get(record);
-    return cached.carried().store(cached.entries(), history::checkAndWrite);
+    return cached.carried().store(cached.head().entries(), history::checkAndWrite);
   }
 
   /**
@@ -172,7 +172,7 @@ public final class LeasedHeads {
     CachedHead cached = heads.get(record);
     Pacer.HistoryDelay delay = pacer.won(record, commit.base());
     cached.committed(commit.next(), now());
-    List<Entry> onHead = cached.entries();
+    List<Entry> onHead = cached.head().entries();
     cached
         .carried()
         .add(
@@ -198,7 +198,7 @@ public final class LeasedHeads {
     CachedHead cached = heads.get(0);
     Pacer.AfterAdd after = pacer.added(add, head);
     cached.found(head, now());
-    List<Entry> onHead = cached.entries();
+    List<Entry> onHead = cached.head().entries();
     List<Entry> own =
         onHead.stream().filter(each -> each.commitId().equals(add.addition().commitId())).toList();
     cached.carried().retain(onHead);

@@ -9,6 +9,7 @@ import dev.headway.engine.time.Timing;
 import dev.headway.errors.HeadwayException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.port.Entry;
+import dev.headway.port.Head;
 import dev.headway.port.ItemId;
 import dev.headway.port.StoreUnavailableException;
 import dev.headway.scheduling.Scheduler;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +51,8 @@ final class BatchSender {
       return requireNonNull(content);
     }
 
-    /** Returns the version that it is, or that it answers with. */
-    long version() {
-      return id instanceof ItemId.OfVersion version ? version.number() : entry().version();
+    boolean isHiddenBy(Head head) {
+      return content == null ? head.hides(((ItemId.OfVersion) id).number()) : head.hides(content);
     }
 
     long bytes() {
@@ -61,6 +62,7 @@ final class BatchSender {
 
   private final Timing timing;
   private final int batchSize;
+  private final Predicate<PendingItem> goesAlone;
   private final BiFunction<List<PendingItem>, Duration, List<ItemId>> request;
   private final Consumer<List<PendingItem>> handled;
   private final @Nullable BatchSender nextStage;
@@ -80,6 +82,7 @@ final class BatchSender {
   /**
    * Creates a sender whose request returns the ids of some of its items.
    *
+   * @param goesAlone tells the items that cannot share a request
    * @param handled takes the items that the request did not return
    * @param nextStage takes those that it did; if null, they are sent again after a pause
    * @param failed takes those that the store refused for good
@@ -87,12 +90,14 @@ final class BatchSender {
   BatchSender(
       Timing timing,
       int batchSize,
+      Predicate<PendingItem> goesAlone,
       BiFunction<List<PendingItem>, Duration, List<ItemId>> request,
       Consumer<List<PendingItem>> handled,
       @Nullable BatchSender nextStage,
       BiConsumer<List<PendingItem>, HeadwayException> failed) {
     this.timing = timing;
     this.batchSize = batchSize;
+    this.goesAlone = item -> item.alone || goesAlone.test(item);
     this.request = request;
     this.handled = handled;
     this.nextStage = nextStage;
@@ -173,14 +178,16 @@ final class BatchSender {
   }
 
   private boolean full() {
-    return queue.size() >= batchSize || queuedBytes >= MAX_BATCH_BYTES;
+    return queue.size() >= batchSize
+        || queuedBytes >= MAX_BATCH_BYTES
+        || goesAlone.test(queue.element());
   }
 
   private List<PendingItem> take() {
     List<PendingItem> batch = new ArrayList<>();
     long bytes = 0;
     while (!queue.isEmpty() && batch.size() < batchSize && bytes < MAX_BATCH_BYTES) {
-      if (!batch.isEmpty() && (batch.get(0).alone || queue.element().alone)) {
+      if (!batch.isEmpty() && (goesAlone.test(batch.get(0)) || goesAlone.test(queue.element()))) {
         break;
       }
       PendingItem item = queue.remove();

@@ -66,11 +66,22 @@ public final class HistoryWriter {
     this.timing = timing;
     Consumer<List<PendingItem>> done = items -> end(items, null);
     ItemRequests requests = new ItemRequests(store, timing.scheduler());
-    removals = new BatchSender(timing, Sizes.WRITE_BATCH, requests::remove, done, null, this::end);
+    removals =
+        new BatchSender(
+            timing, Sizes.WRITE_BATCH, item -> false, requests::remove, done, null, this::end);
 
     writes =
-        new BatchSender(timing, Sizes.WRITE_BATCH, requests::write, this::written, null, this::end);
-    checks = new BatchSender(timing, Sizes.READ_BATCH, requests::missing, done, writes, this::end);
+        new BatchSender(
+            timing,
+            Sizes.WRITE_BATCH,
+            item -> item.entry().mayChange(),
+            requests::write,
+            this::written,
+            null,
+            this::end);
+    checks =
+        new BatchSender(
+            timing, Sizes.READ_BATCH, item -> false, requests::missing, done, writes, this::end);
     senders = List.of(checks, writes, removals);
   }
 
@@ -82,7 +93,9 @@ public final class HistoryWriter {
    *     for them
    */
   public HistoryJob write(List<Entry> entries, long currentAt, long delayNanos) {
-    return submit(entries, writes, currentAt, delayNanos);
+    // An entry that goes alone gains nothing by waiting.
+    boolean alone = !entries.isEmpty() && entries.get(entries.size() - 1).mayChange();
+    return submit(entries, writes, currentAt, alone ? 0 : delayNanos);
   }
 
   /**

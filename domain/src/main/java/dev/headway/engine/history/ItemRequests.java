@@ -18,7 +18,6 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The requests of the backlog. Each returns the items that need more work. A deletion, and a write
@@ -35,23 +34,25 @@ record ItemRequests(VersionStore store, Scheduler scheduler) {
     return due.isEmpty() ? List.of() : ids(store.write(due, timeout));
   }
 
-  /** Deletes versions that are below the floor. A marker survives, without its reason. */
+  /**
+   * Deletes the versions and messages that their head hides. A marker survives, without its reason.
+   */
   List<ItemId> remove(List<PendingItem> items, Duration timeout) {
     List<PendingItem> due =
         stillDue(
             items,
             item -> item,
-            (head, item) -> Optional.of(item).filter(any -> head.hides(item.version())),
+            (head, item) -> Optional.of(item).filter(any -> item.isHiddenBy(head)),
             timeout);
-    List<ItemId> versions =
-        due.stream().map(PendingItem::id).filter(ItemId.OfVersion.class::isInstance).toList();
+    List<ItemId> hidden =
+        due.stream().map(PendingItem::id).filter(id -> !(id instanceof ItemId.OfMarker)).toList();
     List<Entry> markers =
         due.stream()
             .filter(item -> item.id() instanceof ItemId.OfMarker)
             .<Entry>map(item -> ((Marker) item.entry()).scrubbed())
             .toList();
     List<ItemId> left =
-        new ArrayList<>(versions.isEmpty() ? List.of() : store.delete(versions, timeout));
+        new ArrayList<>(hidden.isEmpty() ? List.of() : store.delete(hidden, timeout));
     left.addAll(markers.isEmpty() ? List.of() : ids(store.write(markers, timeout)));
     return left;
   }
@@ -82,7 +83,7 @@ record ItemRequests(VersionStore store, Scheduler scheduler) {
 
   /** An entry that has left the head has its item or needs none, unless other code dropped it. */
   private static Optional<Entry> unwritten(Head head, Entry entry) {
-    return Stream.<Entry>concat(head.carried().stream(), head.carriedMarkers().stream())
+    return head.entries().stream()
         .filter(
             held -> held.name().equals(entry.name()) && held.commitId().equals(entry.commitId()))
         .findFirst()

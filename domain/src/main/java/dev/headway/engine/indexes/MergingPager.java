@@ -1,6 +1,7 @@
 package dev.headway.engine.indexes;
 
 import dev.headway.engine.Engine;
+import dev.headway.engine.paging.PageLimit;
 import dev.headway.engine.paging.Pager;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.Fanout;
@@ -53,7 +54,9 @@ public abstract class MergingPager<R extends IndexRow, E> extends Pager<E> {
   protected abstract List<E> resolve(List<R> hits, Deadline deadline);
 
   @Override
-  protected Slice<E, Attributes> read(@Nullable Attributes position, int limit, Deadline deadline) {
+  protected Slice<E, Attributes> read(
+      @Nullable Attributes position, PageLimit page, Deadline deadline) {
+    int limit = page.items();
     Map<String, Value> positions = new HashMap<>(position == null ? Map.of() : position.toMap());
     if (position != null) {
       check(position);

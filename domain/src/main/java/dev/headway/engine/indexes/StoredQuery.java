@@ -1,5 +1,6 @@
 package dev.headway.engine.indexes;
 
+import dev.headway.engine.paging.PageLimit;
 import dev.headway.engine.time.Deadline;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
@@ -82,7 +83,8 @@ final class StoredQuery<E> extends MergingPager<IndexHit, E> implements IndexQue
   }
 
   @Override
-  protected Slice<E, Attributes> read(@Nullable Attributes position, int limit, Deadline deadline) {
+  protected Slice<E, Attributes> read(
+      @Nullable Attributes position, PageLimit limit, Deadline deadline) {
     type.checkShards(derivation.index(), deadline);
     return super.read(position, limit, deadline);
   }

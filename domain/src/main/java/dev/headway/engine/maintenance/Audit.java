@@ -6,8 +6,6 @@ import dev.headway.checks.Finding;
 import dev.headway.engine.Engine;
 import dev.headway.engine.indexes.IndexedType;
 import dev.headway.engine.paging.Span;
-import dev.headway.engine.sizes.Sizes;
-import dev.headway.engine.time.Batches;
 import dev.headway.engine.time.BriefWait;
 import dev.headway.engine.time.Timing;
 import dev.headway.engine.versions.VersionItems;
@@ -66,17 +64,12 @@ public final class Audit {
   }
 
   private void checkUnwritten() {
-    List<Entry> onHead =
-        new ArrayList<>(
-            head.carried().stream().filter(version -> versions.isKept(head, version)).toList());
-    onHead.addAll(head.carriedMarkers());
-    List<Entry> unwritten = new ArrayList<>();
-    Batches.of(onHead, Sizes.READ_BATCH)
-        .forEach(
-            batch ->
-                unwritten.addAll(items.request(timeout -> engine.store().missing(batch, timeout))));
+    List<Entry> onHead = head.entries();
+    onHead.removeIf(
+        entry -> entry instanceof StoredVersion version && !versions.isKept(head, version));
+    List<Entry> unwritten = items.missing(onHead);
     rate.count(
-        onHead.size(), onHead.stream().mapToDouble(entry -> ReadRate.units(entry.content())).sum());
+        onHead.size(), onHead.stream().mapToDouble(entry -> ReadRate.units(entry.data())).sum());
     if (!unwritten.isEmpty()) {
       restore(
           unwritten,

@@ -11,6 +11,7 @@ import dev.headway.errors.FunctionFailedException;
 import dev.headway.errors.HeadwayException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.LayoutMismatchException;
+import dev.headway.errors.NotFoundException;
 import dev.headway.errors.UnreadableStateException;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
@@ -107,6 +108,8 @@ public final class Scan {
           rate.owe(ReadRate.units(head.state()));
           try {
             note(inspector.inspect(key, head, rate));
+          } catch (NotFoundException erasedMeanwhile) {
+            note(List.of());
           } catch (DamagedDataException
               | LayoutMismatchException
               | UnreadableStateException

@@ -27,7 +27,7 @@ public record DecidingVersion(RecordKey key, long number, String commitId, long 
   /** Finds the owner of a version that a feature has stored in some other item. */
   @FunctionalInterface
   public interface Owners {
-    Optional<String> ownerOf(DecidingVersion version, Duration timeout);
+    Optional<String> ownerOf(DecidingVersion version, Head head, Duration timeout);
   }
 
   /** Looks at a head that is no longer the commit's base, and at the version's item if need be. */
@@ -42,7 +42,7 @@ public record DecidingVersion(RecordKey key, long number, String commitId, long 
     return head.version(number)
         .or(() -> store.version(key, number, timeout))
         .map(StoredVersion::commitId)
-        .or(() -> hint == 0 ? Optional.empty() : others.ownerOf(this, timeout))
+        .or(() -> hint == 0 ? Optional.empty() : others.ownerOf(this, head, timeout))
         .map(owner -> owner.equals(commitId) ? Finding.LANDED : Finding.LOST)
         .orElse(Finding.NOT_FOUND);
   }

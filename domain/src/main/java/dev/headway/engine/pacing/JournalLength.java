@@ -27,7 +27,7 @@ final class JournalLength {
   static boolean costsMore(Add add) {
     long bytes = bytes(add.seen());
     return (bytes + Sizes.journal(add.addition())) / Sizes.WRITE_UNIT_BYTES
-        > Sizes.head(add.seen().state(), null) / Sizes.WRITE_UNIT_BYTES;
+        > Sizes.head(add.seen().state()) / Sizes.WRITE_UNIT_BYTES;
   }
 
   /**
@@ -40,7 +40,7 @@ final class JournalLength {
   static int toTrim(Head head, double inACycle) {
     List<Journal.Applied> entries = head.journal().entries();
     long versions = head.latest() - head.base();
-    long fixed = Sizes.head(head.state(), null);
+    long fixed = Sizes.head(head.state());
     double entryBytes = (bytes(head) - fixed) / (double) entries.size();
     long step = SHORTEST_STEP;
     while (step * entries.size()
@@ -70,7 +70,7 @@ final class JournalLength {
   }
 
   private static long bytes(Head head) {
-    return Sizes.head(head.state(), null)
+    return Sizes.head(head.state())
         + head.journal().entries().stream()
             .mapToLong(entry -> Sizes.journal(entry.addition()))
             .sum();

@@ -44,9 +44,11 @@ public abstract class Pager<T> implements Listing<T> {
   /** Names this list and no other, in cursors and in messages. */
   protected abstract String scope();
 
-  /** Reads up to {@code limit} items from {@code position}, or from the start if that is null. */
+  /**
+   * Reads at most what the limit allows, from {@code position}, or from the start if that is null.
+   */
   protected abstract Slice<T, Attributes> read(
-      @Nullable Attributes position, int limit, Deadline deadline);
+      @Nullable Attributes position, PageLimit limit, Deadline deadline);
 
   /**
    * Returns what an item must not share with another in its page or stream; null if none can come
@@ -65,14 +67,16 @@ public abstract class Pager<T> implements Listing<T> {
     Attributes position = cursor == null || cursor.isEmpty() ? null : open(scope(), cursor);
     Deadline deadline = timing.deadline();
     List<T> items = new ArrayList<>();
+    PageLimit limit = new PageLimit(size);
     Predicate<T> isNew = firstSightings();
     do {
       Attributes at = position;
-      Slice<T, Attributes> slice =
-          resuming(scope(), at, () -> read(at, size - items.size(), deadline));
-      slice.items().stream().filter(isNew).forEach(items::add);
+      Slice<T, Attributes> slice = resuming(scope(), at, () -> read(at, limit, deadline));
+      List<T> fresh = slice.items().stream().filter(isNew).toList();
+      items.addAll(fresh);
+      limit.add(fresh.size());
       position = slice.resume();
-    } while (position != null && items.size() < size);
+    } while (position != null && limit.items() > 0);
     return new Page<>(items, Optional.ofNullable(position).map(at -> OpaqueText.seal(scope(), at)));
   }
 
@@ -154,7 +158,10 @@ public abstract class Pager<T> implements Listing<T> {
           return false;
         }
         Slice<T, Attributes> slice =
-            read(position, started ? MAX_PAGE_SIZE : FIRST_STREAM_SLICE, timing.deadline());
+            read(
+                position,
+                new PageLimit(started ? MAX_PAGE_SIZE : FIRST_STREAM_SLICE),
+                timing.deadline());
         started = true;
         items = slice.items().stream().filter(isNew).iterator();
         position = slice.resume();

@@ -14,10 +14,12 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads items that are numbered without gaps, behind a head that says how many there are. A missing
- * one is awaited briefly and then reported, never skipped.
+ * Reads items that are numbered, behind a head that says which there are. One that is missing for
+ * no reason is awaited briefly and then reported, never skipped.
  *
  * @param <E> an item
  */
@@ -61,7 +63,12 @@ public abstract class Sequence<E> {
     return true;
   }
 
-  /** Returns whether retention explains that these numbers have no items. */
+  /** Returns the highest number below an item's that may have an item. */
+  protected long below(E item) {
+    return number(item) - 1;
+  }
+
+  /** Returns whether there is a reason for these numbers to have no items, such as retention. */
   protected boolean mayLack(Head head, Span gap, Deadline deadline) {
     return false;
   }
@@ -80,6 +87,30 @@ public abstract class Sequence<E> {
       }
     } while (wait.waitLonger(subject()));
     throw missing(rest.first());
+  }
+
+  /** Like {@link #read(Span, int, Deadline)}, for a page. */
+  public <T> Slice<T, Span> read(
+      Span wanted, PageLimit limit, Loader<E, T> loader, Deadline deadline) {
+    Slice<E, Span> slice = read(wanted, limit.items(), deadline);
+    List<E> items = slice.items();
+    return loader.load(
+        slice,
+        limit,
+        index -> {
+          long first = number(items.get(index));
+          long last =
+              slice.resume() == null ? number(items.get(items.size() - 1)) : slice.resume().last();
+          return wanted.within(Math.min(first, last), Math.max(first, last));
+        },
+        deadline);
+  }
+
+  /** Returns all items, read as they are consumed. Each slice has a deadline of its own. */
+  public Stream<E> all() {
+    return Pager.all(
+        (@Nullable Span rest) ->
+            read(rest == null ? Span.ALL : rest, Listing.MAX_PAGE_SIZE, timing.deadline()));
   }
 
   /** Returns one item; empty if the head does not show it. */
@@ -109,6 +140,9 @@ public abstract class Sequence<E> {
 
       slice.items().forEach(item -> known.merge(number(item), item, this::choose));
       for (E item : covered.select(known)) {
+        if (!rest.contains(number(item))) {
+          continue;
+        }
         Span gap = rest.before(number(item));
         if (found.size() == limit || !(gap.isEmpty() || mayLack(head, gap, deadline))) {
           return rest;
@@ -116,7 +150,10 @@ public abstract class Sequence<E> {
         if (isKept(head, item)) {
           found.add(item);
         }
-        rest = rest.skip(gap.size() + 1);
+        rest =
+            rest.descending()
+                ? rest.within(rest.low(), below(item))
+                : rest.within(number(item) + 1, rest.high());
       }
       Span tail = rest.within(covered.low(), covered.high());
       if (!tail.isEmpty()) {

@@ -22,6 +22,11 @@ public record Span(long low, long high, boolean descending) {
     return low > high;
   }
 
+  /** Returns whether it holds that number. */
+  public boolean contains(long number) {
+    return low <= number && number <= high;
+  }
+
   /** Returns how many numbers it holds. */
   public long size() {
     return high - low + 1;

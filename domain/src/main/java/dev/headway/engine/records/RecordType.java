@@ -8,6 +8,7 @@ import dev.headway.engine.maintenance.Audit;
 import dev.headway.engine.maintenance.ReadRate;
 import dev.headway.engine.notes.NoteContent;
 import dev.headway.engine.outcome.Result;
+import dev.headway.engine.paging.Loader;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.time.BriefWait;
 import dev.headway.engine.time.Deadline;
@@ -40,25 +41,50 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the state's type
  */
-public final class RecordType<T> {
+public final class RecordType<T> implements Loader<StoredVersion, Version<T>> {
   public final CheckedCodec<T> codec;
   public final Engine engine;
   private final IndexedType indexed;
   final Retention retention;
+  private final VersionContent content;
 
   /**
    * Creates a type whose heads get the keys of {@code indexed}, and whose history the options
    * bound.
    */
   public RecordType(IndexedType indexed, Codec<T> codec, RecordOptions<T> options) {
+    this(
+        indexed,
+        new CheckedCodec<>(codec, indexed.indexing()::reserves),
+        options,
+        VersionContent.IN_ITEMS);
+  }
+
+  /** The same, for a type whose states may lie apart from its items. */
+  public RecordType(
+      IndexedType indexed,
+      CheckedCodec<T> codec,
+      RecordOptions<T> options,
+      VersionContent content) {
     this.engine = indexed.engine();
-    this.codec = new CheckedCodec<>(codec, indexed.indexing()::reserves);
+    this.codec = codec;
+    this.content = content;
     this.indexed = indexed;
     this.retention =
         new Retention(options.maxVersions(), options.maxAge().map(Duration::toMillis).orElse(0L));
   }
 
-  /** Returns a stored version as users see it. */
+  @Override
+  public long largeBytes(StoredVersion stored) {
+    return content.largeBytes(stored);
+  }
+
+  @Override
+  public Optional<Version<T>> load(StoredVersion stored, Deadline deadline) {
+    return content.load(stored, deadline).map(this::decode);
+  }
+
+  /** Returns a version that holds its state as users see it. */
   public Version<T> decode(StoredVersion stored) {
     return decode(stored, false);
   }
@@ -178,7 +204,13 @@ public final class RecordType<T> {
             found ->
                 result.answer() != Marker.Answer.APPLIED
                     || found.stream().noneMatch(version -> version.isNotOwnedBy(result.commitId())))
-        .map(found -> version(key, result.version(), found, replay))
+        .map(
+            found ->
+                version(
+                    key,
+                    result.version(),
+                    found.flatMap(stored -> content.load(stored, deadline)),
+                    replay))
         .orElseThrow(
             () ->
                 new DamagedDataException(

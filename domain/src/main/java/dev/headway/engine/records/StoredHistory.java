@@ -1,5 +1,6 @@
 package dev.headway.engine.records;
 
+import dev.headway.engine.paging.PageLimit;
 import dev.headway.engine.paging.Pager;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.time.Deadline;
@@ -70,11 +71,11 @@ final class StoredHistory<T> extends Pager<Version<T>> implements History<T> {
 
   @Override
   protected Slice<Version<T>, Attributes> read(
-      @Nullable Attributes position, int limit, Deadline deadline) {
+      @Nullable Attributes position, PageLimit limit, Deadline deadline) {
     access.accept(deadline);
     VersionSequence versions = new VersionSequence(type.engine, key);
     Span wanted = position == null ? withinTimes(versions, deadline) : span.at(position);
-    return versions.read(wanted, limit, deadline).map(type::decode, Span::toPosition);
+    return versions.read(wanted, limit, type, deadline).map(version -> version, Span::toPosition);
   }
 
   private Span withinTimes(VersionSequence versions, Deadline deadline) {

@@ -11,7 +11,9 @@ import dev.headway.port.Journal;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Retention;
+import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredVersion;
+import dev.headway.port.Summary;
 import dev.headway.state.Attributes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,14 @@ import org.jspecify.annotations.Nullable;
 public final class Sizes {
   /** DynamoDB's 409,600 bytes, less room for the keys and the library's own attributes. */
   public static final int MAX_STATE_BYTES = SizeBudget.MAX_STATE_BYTES;
+
+  /**
+   * The most that a message or an artifact may have: 4 MiB, and room for the names of its fields.
+   */
+  public static final int MAX_CONTENT_BYTES = 4_200_000;
+
+  /** The most that a head carries, which keeps every commit and every read of it cheap. */
+  public static final long MAX_CARRIED_BYTES = 32 * 1024;
 
   /** DynamoDB's limit on the items of a transaction. */
   public static final int MAX_TRANSACTION_ITEMS = 100;
@@ -56,21 +66,30 @@ public final class Sizes {
 
   /** Returns the size of an entry's item. */
   public static long item(Entry entry) {
-    return item(entry.content())
+    return item(entry.data())
         + entry.key().id().length()
         + (entry instanceof StoredVersion version && version.note().size() > 0
             ? version.note().bytes()
             : 0);
   }
 
+  /** Returns the size of a head that carries nothing, but for its id. */
+  public static long head(Attributes state) {
+    return HEAD_OVERHEAD + state.bytes();
+  }
+
   /**
    * Returns the size of a head that carries nothing, with the stamp of its newest version if that
    * is new.
    */
-  public static long head(Attributes state, @Nullable StoredVersion newest) {
-    return HEAD_OVERHEAD
-        + state.bytes()
-        + (newest == null ? 0 : newest.key().id().length() + newest.note().bytes());
+  public static long head(RecordKey key, Attributes state, @Nullable StoredVersion newest) {
+    return head(state)
+        + key.id().length()
+        + (newest == null ? 0 : newest.note().bytes())
+        // The keys of the activity index repeat the id and the owner.
+        + (key.kind() == RecordKey.Kind.CONVERSATION
+            ? key.id().length() + new Summary(state).owner().length()
+            : 0);
   }
 
   /** Returns what a head's keys in derived indexes take, with the list of them. */
@@ -94,6 +113,21 @@ public final class Sizes {
         + Utf8.length(marker.requestId())
         + marker.fingerprint().length()
         + marker.reason().bytes();
+  }
+
+  /** Returns what a message takes on a head. */
+  public static long carried(StoredMessage message) {
+    return 2L * CARRIED_OVERHEAD + message.data().bytes();
+  }
+
+  /** Returns what an entry that is no version takes on a head. */
+  public static long carriedWhole(Entry entry) {
+    return entry instanceof Marker marker ? carried(marker) : carried((StoredMessage) entry);
+  }
+
+  /** Returns the write units of an item of that size. */
+  public static long writeUnits(long bytes) {
+    return (bytes + WRITE_UNIT_BYTES - 1) / WRITE_UNIT_BYTES;
   }
 
   /**
@@ -130,7 +164,7 @@ public final class Sizes {
 
   /** Returns the heap that an entry takes. */
   public static long heap(Entry entry) {
-    return ITEM_OVERHEAD + entry.content().footprint();
+    return ITEM_OVERHEAD + entry.data().footprint();
   }
 
   /** Returns the heap that a head takes in the cache. */
@@ -148,6 +182,9 @@ public final class Sizes {
     }
     for (Marker marker : head.carriedMarkers()) {
       bytes += heap(marker) + 2L * marker.requestId().length();
+    }
+    for (StoredMessage message : head.carriedMessages()) {
+      bytes += heap(message);
     }
     return bytes;
   }

@@ -33,6 +33,9 @@ public record Timing(
     Duration timeout,
     Events events,
     Supplier<CallContext> contexts) {
+  /** DynamoDB deletes by its own clock, which may be this far ahead of ours. */
+  private static final long CLOCK_MARGIN_SECONDS = 60;
+
   /** Returns the default deadline of a call that begins now. */
   public Deadline deadline() {
     return new Deadline(scheduler, timeout);
@@ -46,6 +49,11 @@ public record Timing(
   /** Returns whether an item's expiry has come: an epoch second, or 0 for never. */
   public boolean hasExpired(long expiresAt) {
     return expiresAt != 0 && expiresAt <= now().getEpochSecond();
+  }
+
+  /** Returns whether the store may have deleted an item with that expiry. */
+  public boolean mayBeDeleted(long expiresAt) {
+    return expiresAt != 0 && hasExpired(expiresAt - CLOCK_MARGIN_SECONDS);
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.headway.engine.timelines;
 
+import dev.headway.engine.paging.PageLimit;
 import dev.headway.engine.paging.Pager;
 import dev.headway.engine.time.Deadline;
 import dev.headway.port.Slice;
@@ -57,7 +58,8 @@ final class StoredReports<T> extends Pager<Report<T>> implements Reports<T> {
 
   @Override
   protected Slice<Report<T>, Attributes> read(
-      @Nullable Attributes position, int limit, Deadline deadline) {
+      @Nullable Attributes position, PageLimit page, Deadline deadline) {
+    int limit = page.items();
     Attributes after = position == null ? null : position.get("after", Attributes.class);
     DuplicateFilter duplicates = new DuplicateFilter(position);
     List<Report<T>> found = new ArrayList<>();

@@ -33,6 +33,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -143,6 +145,15 @@ public final class StoredTimeline<T> implements Timeline<T> {
   @Override
   public Optional<Report<T>> latest(String id) {
     return asOf(id, Timestamps.MAX);
+  }
+
+  @Override
+  public Map<String, Report<T>> latestOfEach(Collection<String> ids) {
+    List<String> distinct = ids.stream().map(id -> key(id).id()).distinct().toList();
+    Map<String, Report<T>> found = new LinkedHashMap<>();
+    Fanout.map(engine.timing(), indexed.type(), distinct, options.parallelism(), this::latest)
+        .forEach(latest -> latest.ifPresent(report -> found.put(report.id(), report)));
+    return Collections.unmodifiableMap(found);
   }
 
   @Override

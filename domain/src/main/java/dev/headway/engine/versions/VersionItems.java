@@ -46,13 +46,20 @@ public record VersionItems(Engine engine, RecordKey key) {
     }
   }
 
+  /** Returns those of any number of entries that have no item. */
+  public List<Entry> missing(List<Entry> entries) {
+    return Batches.of(entries, Sizes.READ_BATCH).stream()
+        .flatMap(batch -> request(timeout -> engine.store().missing(batch, timeout)).stream())
+        .toList();
+  }
+
   /** Stores the items of any number of entries. */
   public void write(List<? extends Entry> entries) {
     Batches.write(
         engine.timing(),
         key,
         List.<Entry>copyOf(entries),
-        Sizes.WRITE_BATCH,
+        entries.stream().anyMatch(Entry::mayChange) ? 1 : Sizes.WRITE_BATCH,
         engine.store()::write);
   }
 

@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * took.
  */
 public final class VersionSequence extends Sequence<StoredVersion> {
-  /** DynamoDB deletes by its own clock, which may be this far ahead of ours. */
-  private static final long CLOCK_MARGIN_SECONDS = 60;
 
   private final Engine engine;
   private final RecordKey key;
@@ -202,7 +200,6 @@ public final class VersionSequence extends Sequence<StoredVersion> {
 
   /** One that never expires says nothing of those above it. */
   private boolean allowsExpiryAbove(StoredVersion version) {
-    return version.expiresAt() == 0
-        || engine.timing().hasExpired(version.expiresAt() - CLOCK_MARGIN_SECONDS);
+    return version.expiresAt() == 0 || engine.timing().mayBeDeleted(version.expiresAt());
   }
 }

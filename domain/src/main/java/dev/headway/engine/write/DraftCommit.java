@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ public final class DraftCommit implements Draft {
   private final List<StoredVersion> versions = new ArrayList<>();
   private final Map<String, Marker> markers = new LinkedHashMap<>();
   private final List<UnaryOperator<Entry>> rewrites = new ArrayList<>();
+  private final List<Predicate<Entry>> removals = new ArrayList<>(0);
   private @Nullable StoredVersion newest;
   private List<IndexEntry> indexed;
   private long floor;
@@ -121,6 +123,14 @@ public final class DraftCommit implements Draft {
     markers.replaceAll((id, marker) -> (Marker) rewrite.apply(marker));
   }
 
+  /**
+   * Takes entries of earlier commits off the head, because this one stores their items or hides
+   * them.
+   */
+  public void removeEntries(Predicate<Entry> unwanted) {
+    removals.add(unwanted);
+  }
+
   public void attach(Attachment next) {
     attachment = next;
   }
@@ -153,39 +163,36 @@ public final class DraftCommit implements Draft {
 
   /** Returns the entries that this commit adds. */
   public List<Entry> entries() {
-    List<Entry> entries = new ArrayList<>(kept(versions));
-    entries.addAll(markers.values());
+    List<Entry> entries = versionsAndMarkers();
+    if (attachment != null) {
+      entries.addAll(attachment.entries());
+    }
     return entries;
   }
 
-  /** Returns those of the versions that are not below the floor. */
-  public List<StoredVersion> kept(List<StoredVersion> all) {
-    return all.isEmpty() || all.get(0).number() >= floor
-        ? all
-        : all.stream().filter(version -> version.number() >= floor).toList();
+  /** Returns those of the entries that the head still has to carry. */
+  public List<Entry> kept(List<? extends Entry> all) {
+    List<Entry> kept = new ArrayList<>(all);
+    kept.removeIf(entry -> !(entry instanceof Marker) && entry.version() < floor);
+    removals.forEach(kept::removeIf);
+    return kept;
   }
 
   /**
    * Returns the commit.
    *
-   * @param older the base's versions that may have no item yet (rule 1)
-   * @param olderMarkers likewise, its request ids (rule 7)
-   * @param carries whether the head carries the new versions too, so that no item comes with it
+   * @param older the base's entries that may have no item yet (rules 1 and 7)
+   * @param carries whether the head carries the new entries too, so that no item comes with it
    */
-  public Commit toCommit(List<StoredVersion> older, List<Marker> olderMarkers, boolean carries) {
+  public Commit toCommit(List<Entry> older, boolean carries) {
     if (!writes) {
       return new Commit(key, base, base, List.of());
     }
-    List<StoredVersion> carried = new ArrayList<>(kept(older));
-    List<Marker> carriedMarkers = new ArrayList<>(olderMarkers);
-    for (UnaryOperator<Entry> rewrite : rewrites) {
-      carried.replaceAll(version -> (StoredVersion) rewrite.apply(version));
-      carriedMarkers.replaceAll(marker -> (Marker) rewrite.apply(marker));
-    }
-    carried.addAll(carries ? kept(versions) : List.of());
+    List<Entry> carried = kept(older);
+    rewrites.forEach(carried::replaceAll);
     // Ids are carried in both modes, because a transaction's marker may become visible after its
     // head.
-    carriedMarkers.addAll(markers.values());
+    carried.addAll(carries ? entries() : markers.values());
     Head.Token token = new Head.Token(latest(), commitId, base.token().turn());
     Head next =
         new Head(
@@ -194,11 +201,19 @@ public final class DraftCommit implements Draft {
             floor,
             expiring,
             indexed,
-            carried,
-            carriedMarkers,
+            List.of(),
+            List.of(),
+            List.of(),
             base.foreign(),
             base.journal().afterCommit(token.turn()));
-    Commit commit = new Commit(key, base, next, carries ? List.of() : entries());
-    return attachment == null ? commit : attachment.addTo(commit);
+    Commit commit =
+        new Commit(key, base, next.carrying(carried), carries ? List.of() : versionsAndMarkers());
+    return attachment == null ? commit : attachment.addTo(commit, carries);
+  }
+
+  private List<Entry> versionsAndMarkers() {
+    List<Entry> entries = kept(versions);
+    entries.addAll(markers.values());
+    return entries;
   }
 }

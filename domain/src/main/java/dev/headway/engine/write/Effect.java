@@ -1,5 +1,6 @@
 package dev.headway.engine.write;
 
+import dev.headway.port.Entry;
 import dev.headway.port.IndexEntry;
 import dev.headway.port.Marker;
 import dev.headway.port.StoredVersion;
@@ -32,12 +33,17 @@ public interface Effect {
     return null;
   }
 
-  /** Returns about how large the item is that it adds; 0 if it adds none. */
+  /** Returns its other entries, which the head carries whole unless the commit is a transaction. */
+  default List<? extends Entry> otherEntries() {
+    return List.of();
+  }
+
+  /** Returns about how large the items are that it adds; 0 if it adds none. */
   default long itemBytes() {
     return 0;
   }
 
-  /** Returns whether it adds an item that no head can carry. */
+  /** Returns whether it writes an item that the head cannot carry, or only at a higher cost. */
   default boolean needsTransaction() {
     return false;
   }

@@ -9,6 +9,7 @@ import dev.headway.records.WriteOptions;
 import dev.headway.state.Attributes;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,11 @@ public record Write<R>(
   /** Returns the same write, which holds that state while it waits. */
   public Write<R> holding(Attributes state) {
     return new Write<>(keys, change, request, deadline, state.footprint());
+  }
+
+  /** Returns the same write with another form of its result. */
+  public <S> Write<S> map(Function<R, S> form) {
+    return new Write<>(keys, change.map(form), request, deadline, heapBytes);
   }
 
   /** Returns the options of a write that has spent part of its time on a read. */

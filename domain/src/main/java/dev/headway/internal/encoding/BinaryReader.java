@@ -64,9 +64,14 @@ public final class BinaryReader {
     return attributes(1);
   }
 
+  /** Returns whether nothing is left. */
+  public boolean isAtEnd() {
+    return position == in.length;
+  }
+
   /** Checks that nothing is left. */
   public void end() {
-    check(position == in.length);
+    check(isAtEnd());
   }
 
   private Attributes attributes(int depth) {

@@ -1,5 +1,7 @@
 package dev.headway.internal.encoding;
 
+import java.util.function.Supplier;
+
 /**
  * Stops a codec early when a state is far over the size limit, before converting all of it takes
  * the heap. A state that is only somewhat over passes here, and is refused with its exact size. An
@@ -9,10 +11,25 @@ public final class SizeBudget {
   /** DynamoDB's 409,600 bytes, less room for the keys and the library's own attributes. */
   public static final int MAX_STATE_BYTES = 400_000;
 
-  private long left = 2L * MAX_STATE_BYTES;
+  /** A codec has no parameter for the limit, and may be wrapped by users' own. */
+  private static final ThreadLocal<Integer> LIMIT = ThreadLocal.withInitial(() -> MAX_STATE_BYTES);
+
+  private final int limit = LIMIT.get();
+  private long left = 2L * limit;
 
   /** Starts with nothing spent. */
   public SizeBudget() {}
+
+  /** Runs conversions on this thread under another limit than that of a state. */
+  public static <T> T within(int limit, Supplier<T> conversion) {
+    int before = LIMIT.get();
+    LIMIT.set(limit);
+    try {
+      return conversion.get();
+    } finally {
+      LIMIT.set(before);
+    }
+  }
 
   /**
    * Counts bytes that the state is sure to take, such as one for each element of a list.
@@ -23,7 +40,7 @@ public final class SizeBudget {
     left -= bytes;
     if (left < 0) {
       throw new IllegalArgumentException(
-          "the state is over " + 2 * MAX_STATE_BYTES + " bytes; the limit is " + MAX_STATE_BYTES);
+          "the state is over " + 2L * limit + " bytes; the limit is " + limit);
     }
   }
 

@@ -174,6 +174,7 @@ class AddTest extends WalletRig {
             claimed.carried(),
             List.of(),
             List.of(),
+            List.of(),
             claimed.journal().afterCommit(1));
     scheduler.schedule(
         () -> store.commit(List.of(new Commit(KEY, claimed, used, List.of())), ANY), 30 * MS);

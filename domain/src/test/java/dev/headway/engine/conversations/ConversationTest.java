@@ -175,7 +175,7 @@ class ConversationTest extends Rig {
 
     assertThat(messages.newestFirst().oldestFirst().page(1, cursor).items())
         .singleElement()
-        .isEqualTo(new Posted<>(2, NOON, 1, Optional.of("b"), false));
+        .isEqualTo(new Posted<>(2, NOON, 1, Optional.of("b"), true, false));
     assertThat(messages.after(Long.MAX_VALUE).stream()).isEmpty();
     assertThatThrownBy(() -> messages.newestFirst().page(1, cursor))
         .isInstanceOf(InvalidCursorException.class);

@@ -2,6 +2,7 @@ package dev.headway.engine.heads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.port.Entry;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
@@ -19,23 +20,23 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CarrySpaceTest {
   private static final RecordKey KEY = new RecordKey("T", "k");
 
-  private final CarrySpace space = new CarrySpace();
+  private final CarrySpace space = new CarrySpace(KEY);
 
   @Test
   void aCommitsOwnEntriesFillThirtyTwoKilobytes() {
     // A version costs 16 bytes, 3 + 1 + 1 for its difference, its text, and 3 for its note.
-    space.add(version(1, 10_000), null);
-    space.add(version(2, 22_720), null);
+    space.add(version(1, 10_000), null, List.of());
+    space.add(version(2, 22_720), null, List.of());
     StoredVersion next = version(3, 1);
 
-    assertThat(space.fits(next, null, next.state(), true)).isTrue();
-    assertThat(space.fits(next, marker(1), next.state(), true)).isFalse();
-    space.add(next, null);
-    assertThat(space.fits(null, null, next.state(), true)).isTrue();
-    space.add(null, marker(1));
-    assertThat(space.fits(null, null, next.state(), true)).isFalse();
-    assertThat(space.fits(next, marker(32_728), next.state(), false)).isFalse();
-    assertThat(space.fits(next, marker(32_727), next.state(), false)).isTrue();
+    assertThat(space.fits(next, null, List.of(), next.state(), true)).isTrue();
+    assertThat(space.fits(next, marker(1), List.of(), next.state(), true)).isFalse();
+    space.add(next, null, List.of());
+    assertThat(space.fits(null, null, List.of(), next.state(), true)).isTrue();
+    space.add(null, marker(1), List.of());
+    assertThat(space.fits(null, null, List.of(), next.state(), true)).isFalse();
+    assertThat(space.fits(next, marker(32_728), List.of(), next.state(), false)).isFalse();
+    assertThat(space.fits(next, marker(32_727), List.of(), next.state(), false)).isTrue();
   }
 
   @Test
@@ -44,8 +45,8 @@ class CarrySpaceTest {
 
     assertThat(
             List.of(
-                space.fits(null, marker(80), large, true),
-                space.fits(null, marker(81), large, true)))
+                space.fits(null, marker(80), List.of(), large, true),
+                space.fits(null, marker(81), List.of(), large, true)))
         .containsExactly(true, false);
   }
 
@@ -54,14 +55,14 @@ class CarrySpaceTest {
   void earlierVersionsAreCarriedInTheSlackOfAWriteUnitUnlessTheWriterIsContending(
       int stateBytes, boolean contending, int most) {
     StoredVersion own = version(2, stateBytes);
-    space.add(own, null);
+    space.add(own, null, List.of());
 
     assertThat(
             IntStream.of(most, most + 1)
                 .mapToObj(
                     bytes ->
                         space.isOverfilledBy(
-                            List.of(version(1, bytes)), List.of(), own.state(), true, contending)))
+                            List.of(version(1, bytes)), own.state(), true, contending)))
         .containsExactly(false, true);
   }
 
@@ -72,8 +73,10 @@ class CarrySpaceTest {
                 .mapToObj(
                     count ->
                         space.isOverfilledBy(
-                            List.of(version(1, 1)),
-                            Collections.nCopies(count, marker(1)),
+                            Stream.<Entry>concat(
+                                    Stream.of(version(1, 1)),
+                                    Collections.nCopies(count, marker(1)).stream())
+                                .toList(),
                             Attributes.EMPTY,
                             true,
                             true)))
@@ -83,15 +86,15 @@ class CarrySpaceTest {
   @Test
   void whatACommitCarriesItselfComesOutOfTheAllowanceForEarlierEntries() {
     // The commit's own: 124 for its first version and 30 for an id. Each of three entries adds 170.
-    space.add(version(2, 100), null);
+    space.add(version(2, 100), null, List.of());
     StoredVersion last = version(3, 1);
-    space.add(last, null);
-    space.add(null, marker(10));
+    space.add(last, null, List.of());
+    space.add(null, marker(10), List.of());
     int slack = 1024 - (200 + 6 + 1 + 3) - 154;
 
     // The earlier version equals the commit's first, and so costs 22; an id costs 20 beside its
     // text.
-    List<StoredVersion> older = List.of(version(1, 0).withState(version(2, 100).state()));
+    StoredVersion older = version(1, 0).withState(version(2, 100).state());
     Map.of(false, slack + 3 * 170 - 42, true, 32 * 1024 - 154 - 42)
         .forEach(
             (contending, most) ->
@@ -100,8 +103,7 @@ class CarrySpaceTest {
                             .map(
                                 bytes ->
                                     space.isOverfilledBy(
-                                        older,
-                                        List.of(marker(bytes)),
+                                        List.of(older, marker(bytes)),
                                         last.state(),
                                         true,
                                         contending)))

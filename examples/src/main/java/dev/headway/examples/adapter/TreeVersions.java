@@ -1,5 +1,6 @@
 package dev.headway.examples.adapter;
 
+import dev.headway.errors.LayoutMismatchException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
@@ -12,6 +13,7 @@ import dev.headway.port.ItemId;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
+import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
 import dev.headway.port.StoredVersion;
@@ -26,6 +28,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,8 @@ final class TreeVersions implements VersionStore {
   static final String HIGHEST = Character.toString(Character.MAX_CODE_POINT);
 
   final Map<RecordKey, Head> heads = new HashMap<>();
+  final Map<ItemId.OfPart, byte[]> parts = new ConcurrentHashMap<>();
+  private final Map<RecordKey, NavigableMap<Long, StoredMessage>> messages = new HashMap<>();
   private final Map<RecordKey, Items<Entry>> entries = new HashMap<>();
   private final Map<RecordKey, NavigableMap<Place, StoredReport>> reports = new HashMap<>();
 
@@ -49,7 +54,7 @@ final class TreeVersions implements VersionStore {
       throw new StoreRejectedException(commit.key() + ": this store has no transactions", null);
     }
     Head stored = head(commit.key(), timeout);
-    if (!stored.token().equals(commit.base().token())) {
+    if (!commit.holdsOn(stored)) {
       return new CommitResult.Conflict(Map.of(commit.key(), stored), false);
     }
     heads.put(commit.key(), commit.applyTo(stored));
@@ -84,7 +89,14 @@ final class TreeVersions implements VersionStore {
 
   @Override
   public synchronized List<Entry> write(List<Entry> batch, Duration timeout) {
-    batch.forEach(entry -> entries(entry.key()).byKey.put(name(entry.name()), entry));
+    for (Entry entry : batch) {
+      if (!(entry instanceof StoredMessage message)) {
+        entries(entry.key()).byKey.put(name(entry.name()), entry);
+      } else if (message.isNotOwnedBy(
+          messages(entry.key()).computeIfAbsent(message.number(), absent -> message).commitId())) {
+        throw new LayoutMismatchException(entry.key() + ": another message has that number", null);
+      }
+    }
     return List.of();
   }
 
@@ -93,6 +105,10 @@ final class TreeVersions implements VersionStore {
     for (ItemId id : ids) {
       if (id instanceof ItemId.OfReport report) {
         timeline(id.key()).remove(report.place());
+      } else if (id instanceof ItemId.OfMessage message) {
+        messages(id.key()).remove(message.number());
+      } else if (id instanceof ItemId.OfPart part) {
+        parts.remove(part);
       } else {
         entries(id.key()).byKey.values().removeIf(entry -> entry.id().equals(id));
       }
@@ -127,6 +143,7 @@ final class TreeVersions implements VersionStore {
     Stream.of(
             heads.keySet().stream(),
             entries.keySet().stream().filter(key -> !entries(key).byKey.isEmpty()),
+            messages.keySet().stream().filter(key -> !messages(key).isEmpty()),
             reports.keySet().stream().filter(key -> !timeline(key).isEmpty()))
         .flatMap(some -> some)
         .filter(key -> key.kind() == kind && key.type().equals(type))
@@ -157,7 +174,11 @@ final class TreeVersions implements VersionStore {
         .map(report -> report, Place::toPosition);
   }
 
-  private Items<Entry> entries(RecordKey key) {
+  NavigableMap<Long, StoredMessage> messages(RecordKey key) {
+    return messages.computeIfAbsent(key, absent -> new TreeMap<>(Long::compare));
+  }
+
+  Items<Entry> entries(RecordKey key) {
     return entries.computeIfAbsent(key, absent -> new Items<>());
   }
 

@@ -1,0 +1,74 @@
+package dev.headway.engine.conversations;
+
+import dev.headway.conversations.Posted;
+import dev.headway.engine.codec.CheckedCodec;
+import dev.headway.engine.content.Manifest;
+import dev.headway.engine.content.Parts;
+import dev.headway.engine.paging.Loader;
+import dev.headway.engine.time.Deadline;
+import dev.headway.port.StoredMessage;
+import dev.headway.state.Attributes;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One owner's messages as users see them: decoded, and with large content read from its parts. */
+record MessageContent<M>(Owner owner, CheckedCodec<M> codec, Previews<M> previews)
+    implements Loader<StoredMessage, Posted<M>> {
+  static <M> Posted<M> view(StoredMessage stored, @Nullable M value, boolean replay) {
+    return new Posted<>(
+        stored.number(),
+        stored.time(),
+        stored.revision(),
+        Optional.ofNullable(value),
+        stored.isFinished(),
+        replay);
+  }
+
+  @Override
+  public long largeBytes(StoredMessage stored) {
+    return Manifest.largeBytes(stored);
+  }
+
+  @Override
+  public Optional<Posted<M>> load(StoredMessage stored, Deadline deadline) {
+    return load(stored, false, deadline);
+  }
+
+  /** Returns a message that a repeated request id has written, as it is now. */
+  Posted<M> replayed(long number, Optional<StoredMessage> stored, Deadline deadline) {
+    return stored
+        .flatMap(found -> load(found, true, deadline))
+        .orElseGet(() -> new Posted<>(number, Instant.EPOCH, 0, Optional.empty(), true, true));
+  }
+
+  /**
+   * Returns the message with its content in place of a manifest. If that has been replaced or
+   * removed, it is read again.
+   */
+  Optional<StoredMessage> whole(StoredMessage stored, Deadline deadline) {
+    Manifest manifest = Manifest.of(stored).orElse(null);
+    if (manifest == null) {
+      return Optional.of(stored);
+    }
+    Optional<Attributes> content = new Parts(owner.engine()).read(manifest, deadline);
+    if (content.isPresent()) {
+      return Optional.of(stored.withContent(content.get()));
+    }
+    Optional<StoredMessage> now = owner.messages(stored.key()).one(stored.number(), deadline);
+    if (now.equals(Optional.of(stored))) {
+      throw Parts.missing(manifest);
+    }
+    return now.flatMap(later -> whole(later, deadline));
+  }
+
+  /** Returns the value of a message that holds its content. */
+  M decode(StoredMessage whole) {
+    return codec.decode(whole.key() + " message " + whole.number(), whole.data());
+  }
+
+  private Optional<Posted<M>> load(StoredMessage stored, boolean replay, Deadline deadline) {
+    return whole(stored, deadline)
+        .map(message -> view(message, message.content() == null ? null : decode(message), replay));
+  }
+}
