@@ -1,5 +1,13 @@
 package dev.headway.contract;
 
+import static org.assertj.core.api.Assertions.tuple;
+import java.util.stream.Stream;
+import dev.headway.errors.UnreadableStateException;
+import dev.headway.state.FormerNames;
+import java.util.List;
+import java.util.stream.Collectors;
+import dev.headway.records.Note;
+import dev.headway.codec.Codecs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -81,6 +89,74 @@ abstract class ArtifactContract extends ChatFixture {
                 .map(version -> (long) version.state().edits()))
         .isEqualTo(range(1, 20));
     assertThat(texts("c1")).hasSize(20);
+  }
+
+  @Test
+  @NeedsTransactions
+  void eachTypeListsItsOwnDocumentsAndIsRefusedTheOthers() {
+    record Draft(String text, int edits) {}
+    @FormerNames("Plan")
+    record Route(String text, int edits) {}
+    inbox.start("c1", "");
+    Artifacts<Plan> plans = inbox.artifacts("c1", Plan.class);
+    plans.put("a", new Plan("plan", 0));
+    inbox.artifacts("c1", Draft.class).put("b", new Draft("draft", 0));
+    inbox.artifacts("c1", String.class).put("c", "text");
+    inbox.artifacts("c1", Route.class).update("a", route -> new Route("route", 1));
+
+    assertThat(plans.list().stream()).extracting(Version::state, Version::note).containsExactly(tuple(new Plan("route", 1), Note.NONE));
+    assertThat(inbox.artifacts("c1", "Draft", Codecs.of(Plan.class)).list().stream().map(Version::id)).containsExactly("b");
+    assertThat(inbox.artifacts("c1", Codecs.of(Plan.class)).list().stream().map(Version::id)).containsExactly("a", "b");
+    for (Runnable call : List.<Runnable>of(() -> plans.get("b"), () -> plans.put("b", new Plan("", 0)), () -> plans.history("b").page(1))) {
+      assertThatThrownBy(call::run).isInstanceOf(UnreadableStateException.class).hasMessageContainingAll("Draft", "@FormerNames");
+    }
+  }
+
+  @Test
+  @NeedsTransactions
+  void documentsWithoutATypeNameAreListedByTheirFields() {
+    record Code(String text, String language) {}
+    record Shorter(String text) {}
+    inbox.start("c1", "");
+    inbox.artifacts("c1", Codecs.of(Plan.class)).put("a", new Plan("plan", 0));
+    inbox.artifacts("c1", Codecs.of(Code.class)).put("b", new Code("code", "Java"));
+    inbox.artifacts("c1", Codecs.of(String.class)).put("c", "text");
+
+    assertThat(Stream.of(Plan.class, Code.class, Shorter.class, String.class)
+                .map(type -> inbox.artifacts("c1", type).list().stream().map(Version::id).collect(Collectors.joining())))
+        .containsExactly("a", "b", "ab", "c");
+  }
+
+  @Test
+  @NeedsTransactions
+  void aDeletedArtifactIsGoneWithItsVersionsAndItsNameIsFree() {
+    inbox.start("c1", "");
+    Artifacts<String> documents = inbox.artifacts("c1", String.class);
+    Stream.of("a", "a", "b").forEach(name -> documents.put(name, "secret"));
+    now = NOON.plusSeconds(5);
+
+    elsewhere.artifacts("c1", Plan.class).delete("a");
+    documents.delete("a");
+
+    assertThat(documents.list().stream().map(Version::id)).containsExactly("b");
+    assertThat(storage.versions().versions(CHAT.artifact("a"), 1, 9, 9, TIMEOUT) + "" + storage.versions().head(CHAT.artifact("a"), TIMEOUT)).doesNotContain("secret");
+    assertThat(stored("c1").lastActivity()).isEqualTo(NOON);
+    assertThat(inbox.artifacts("c1", Plan.class).update("a", ArtifactContract::edit)).extracting(Version::number, Version::state).containsExactly(4L, new Plan("plan", 1));
+    for (Runnable call : List.<Runnable>of(() -> documents.delete("none"), () -> conversations.of("bob").artifacts("c1", String.class).delete("b"))) {
+      assertThatThrownBy(call::run).isInstanceOf(NotFoundException.class);
+    }
+  }
+
+  @Test
+  @NeedsTransactions
+  void moreArtifactsThanTheHeadCanNameAreAllListed() {
+    inbox.start("c1", "");
+    Artifacts<String> documents = inbox.artifacts("c1", String.class);
+    List<String> names = IntStream.range(0, 6).mapToObj(i -> i + "x".repeat(120)).toList();
+    names.forEach(name -> documents.update(name, before -> "text", WriteOptions.requestId(name)));
+    documents.delete(names.get(2));
+
+    assertThat(pages(documents.list(), 2)).flatMap(page -> page.stream().map(version -> version.id().substring(0, 1)).toList()).containsExactly("0", "1", "3", "4", "5");
   }
 
   private static Plan edit(Optional<Plan> plan) {

@@ -1,5 +1,14 @@
 package dev.headway.contract;
 
+import dev.headway.conversations.NewMessages;
+import java.util.stream.Stream;
+import dev.headway.conversations.Posted;
+import java.util.function.Function;
+import dev.headway.port.RecordKey;
+import dev.headway.port.Upload;
+import java.util.Optional;
+import dev.headway.port.StoredMessage;
+import dev.headway.checks.Finding;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.conversations.Conversation;
@@ -17,7 +26,9 @@ abstract class ChatFixture extends Fixture {
   static final ConversationAttribute<Integer> UNREAD =
       ConversationAttribute.of("unread", Integer.class, 0);
 
-  Conversations<Message> conversations;
+  static final RecordKey CHAT = RecordKey.conversation("c1");
+
+ Conversations<Message> conversations;
   Inbox<Message> inbox;
   Inbox<Message> elsewhere;
 
@@ -49,5 +60,38 @@ abstract class ChatFixture extends Fixture {
 
   static void assertLists(Listing<Conversation> list, String... ids) {
     eventually(() -> assertThat(list.stream().map(Conversation::id)).containsExactly(ids));
+  }
+
+  /** Posts these to "c1". */
+  void post(String... texts) {
+    Stream.of(texts).forEach(text -> inbox.post("c1", say(text)));
+  }
+
+  static NewMessages<Message> together(String... texts) {
+    return NewMessages.of(Stream.of(texts).map(ChatFixture::say).toList());
+  }
+
+  static List<Long> numbersOf(Listing<Posted<Message>> messages) {
+    return messages.stream().map(Posted::number).toList();
+  }
+
+  /** Returns the items of the messages of "c1", whatever its head shows. */
+  List<StoredMessage> items() {
+    return all((Long next) -> storage.conversations().messages(CHAT, next == null ? 1 : next, Long.MAX_VALUE, 100, TIMEOUT));
+  }
+
+  /** Returns the uploads of "c1". */
+  List<Upload> uploads() {
+    Function<String, Optional<Upload>> next = after -> storage.conversations().nextUpload(CHAT, after, TIMEOUT);
+    return Stream.iterate(next.apply(""), Optional::isPresent, upload -> next.apply(upload.orElseThrow().id())).map(Optional::orElseThrow).toList();
+  }
+
+  /** Returns text that no item holds. It compresses well, which keeps tests on a server quick. */
+  static String large(String start) {
+    return start + "x".repeat(450_000);
+  }
+
+  static List<Finding.Problem> problems(List<Finding> findings) {
+    return findings.stream().map(Finding::problem).toList();
   }
 }

@@ -92,8 +92,9 @@ abstract class Fixture {
     return open(Headway.builder(storage));
   }
 
-  Headway open(HeadwayBuilder builder) {
-    Headway instance = builder.timeout(TIMEOUT).build();
+  Headway open(HeadwayBuilder builder) { return open(builder, TIMEOUT); }
+
+ Headway open(HeadwayBuilder builder, Duration timeout) { Headway instance = builder.timeout(timeout).build();
     instances.add(instance);
     return instance;
   }

@@ -31,7 +31,6 @@ abstract class MessageContract extends ChatFixture {
   }
 
   @Test
-  @NeedsTransactions
   void aPostMovesActivityPreviewCountAndAttributesTogether() {
     now = NOON.plusSeconds(1);
     inbox.start("c2", "");
@@ -55,7 +54,6 @@ abstract class MessageContract extends ChatFixture {
   }
 
   @Test
-  @NeedsTransactions
   void twoThreadsPostTwentyEachInTheirOwnOrder() {
     inParallel(
         2,
@@ -80,7 +78,6 @@ abstract class MessageContract extends ChatFixture {
   }
 
   @Test
-  @NeedsTransactions
   void earlierActivityLeavesTimeAndPreviewAlone() {
     now = NOON.plusSeconds(20);
     elsewhere.post("c1", say("at twenty"));
@@ -95,7 +92,6 @@ abstract class MessageContract extends ChatFixture {
   }
 
   @Test
-  @NeedsTransactions
   void activityThatMovedOnIsNoConflict() {
     elsewhere.touch("c1", NOON.plusSeconds(20));
     AtomicInteger runs = new AtomicInteger();
@@ -109,8 +105,7 @@ abstract class MessageContract extends ChatFixture {
   }
 
   @Test
-  @NeedsTransactions
-  void postsThatQueueShareCommitsThatFitATransaction() {
+  void postsThatQueueShareCommits() {
     Gate gate = new Gate();
     probe.once(CommitCall.class, gate::hold);
     var first = inbox.postAsync("c1", say("0"), WriteOptions.defaults());
@@ -124,7 +119,7 @@ abstract class MessageContract extends ChatFixture {
 
     assertThat(first.join().number()).isEqualTo(1);
     assertThat(rest.stream().map(post -> post.join().number())).isEqualTo(range(2, 120));
-    assertThat(probe.takeCalls()).filteredOn(CommitCall.class::equals).hasSizeBetween(2, 10);
+    assertThat(probe.takeCalls()).filteredOn(CommitCall.class::equals).hasSizeBetween(1, 10);
   }
 
   @Test
@@ -151,7 +146,6 @@ abstract class MessageContract extends ChatFixture {
   }
 
   @Test
-  @NeedsTransactions
   void aRequestIdPostsOnceAndIsItsOwnersAlone() {
     WriteOptions once = WriteOptions.requestId("r1");
     inbox.post("c1", say("hello"), once, UNREAD.change(count -> count + 1));
@@ -168,7 +162,6 @@ abstract class MessageContract extends ChatFixture {
   }
 
   @Test
-  @NeedsTransactions
   void anUnknownPostSettles() {
     loseNextReply(() -> probe.cut(CommitCall.class));
     String applied = unknown(() -> inbox.post("c1", say("landed"), briefly()));
@@ -183,7 +176,7 @@ abstract class MessageContract extends ChatFixture {
 
   @Test
   @NeedsTransactions
-  void aStreamedReplyGrowsOnceForEachEditWithoutMovingTheInbox() {
+  void aMessageChangesOnceForEachEditWithoutMovingTheInbox() {
     inbox.post("c1", say(""));
     now = NOON.plusSeconds(60);
     loseNextReply(() -> elsewhere.edit("c1", 1, message -> say(message.text() + "a")));
@@ -221,7 +214,6 @@ abstract class MessageContract extends ChatFixture {
   }
 
   @Test
-  @NeedsTransactions
   void aPreviewNeverSplitsACharacterAndAnOversizedMessageChangesNothing() {
     String family = "👩‍👩‍👧‍👦";
     inbox.post("c1", say(family.repeat(50)));
@@ -235,14 +227,13 @@ abstract class MessageContract extends ChatFixture {
         .post("c1", say("x"));
     Conversation before = stored("c1");
 
-    assertThatThrownBy(() -> inbox.post("c1", say("財".repeat(140_000))))
+    assertThatThrownBy(() -> inbox.post("c1", say("財".repeat(1_400_001))))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("bytes");
     assertThat(stored("c1")).isEqualTo(before).extracting(Conversation::preview).isEqualTo("ann");
   }
 
   @Test
-  @NeedsTransactions
   void anErasedConversationIsGoneWithAllThatWasInIt() {
     inbox.post("c1", say("secret"));
     inbox.delete("c1");

@@ -220,4 +220,39 @@ public abstract class StorageContract {
       super(StorageContract.this);
     }
   }
+
+  @Nested
+  class Posts extends PostContract {
+    Posts() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class Streams extends StreamContract {
+    Streams() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class Drops extends DropContract {
+    Drops() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class LargeContent extends LargeContentContract {
+    LargeContent() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class ChatRetention extends ChatRetentionContract {
+    ChatRetention() {
+      super(StorageContract.this);
+    }
+  }
 }

@@ -1,5 +1,6 @@
 package dev.headway.contract;
 
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -94,6 +95,19 @@ abstract class TimelineContract extends Fixture {
 
     assertThat(pages(devices.reports("d1"), 1)).flatMap(page -> page).hasSize(1);
     assertThat(pages(devices.reports("d1").newestFirst(), 1)).flatMap(page -> page).hasSize(1);
+  }
+
+  @Test
+  void theLatestOfManyComeInTheOrderAskedForWithoutThoseThatHaveNone() {
+    List<String> ids = IntStream.range(0, 40).mapToObj(i -> "d" + (39 - i)).toList();
+    ids.forEach(id -> devices.record(id, NOON, id));
+    devices.record("d7", NOON.minusSeconds(1), "earlier");
+
+    Map<String, Report<String>> latest = devices.latestOfEach(Stream.concat(Stream.of("none", "d39"), ids.stream()).toList());
+
+    assertThat(latest.keySet()).containsExactlyElementsOf(ids);
+    assertThat(latest.values()).map(Report::state).isEqualTo(ids);
+    assertThatThrownBy(() -> devices.latestOfEach(List.of("d1", ""))).isInstanceOf(InvalidInputException.class);
   }
 
   @Test

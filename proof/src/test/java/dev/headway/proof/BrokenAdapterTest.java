@@ -1,5 +1,11 @@
 package dev.headway.proof;
 
+import java.util.Arrays;
+import dev.headway.contract.PortCall.CheckpointCall;
+import dev.headway.port.Entry;
+import dev.headway.contract.PortCall.NextUploadCall;
+import dev.headway.contract.PortCall.PartCall;
+import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectNestedClass;
 
@@ -178,6 +184,20 @@ class BrokenAdapterTest {
             }),
         defect("c2", "revives a deleted conversation", TouchCall.class, BrokenAdapterTest::revive),
         defect("c6", "purges nothing", PurgeCall.class, call -> true),
+        defect("c1", "commits whatever the activity", CommitCall.class,
+            call -> call.proceedWith(rebuilt(call, commit -> new Commit(commit.key(), commit.base(), commit.next(), commit.entries(), commit.messages(), commit.activity(), false)))),
+        defect("c2", "revives an idle conversation", TouchCall.class,
+            call -> call.proceedWith(new TouchCall(call.args().key(), call.args().owner(), call.args().time(), Instant.MIN))),
+        defect("c4", "lets a late message replace its item", WriteCall.class, call -> {
+              call.real().versions().delete(call.args().entries().stream().map(Entry::id).toList(), ANY);
+              return call.proceed();
+            }),
+        defect("c7", "takes any checkpoint", CheckpointCall.class, call -> {
+              call.real().versions().delete(List.of(call.args().message().id()), ANY);
+              return call.real().versions().write(List.of(call.args().message()), ANY).isEmpty();
+            }),
+        defect("c8", "cuts a part short", PartCall.class, call -> call.proceed().map(data -> Arrays.copyOf(data, 65_536))),
+        defect("c9", "finds only the first upload", NextUploadCall.class, call -> call.proceed().filter(any -> call.args().after().isEmpty())),
         addsIgnoring(
             "j1a",
             "the commit id",

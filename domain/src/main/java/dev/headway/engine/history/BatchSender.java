@@ -1,5 +1,6 @@
 package dev.headway.engine.history;
 
+import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.engine.sizes.Sizes;
@@ -49,6 +50,10 @@ final class BatchSender {
   record PendingItem(ItemId id, @Nullable Entry content, HistoryJob job, boolean alone) {
     Entry entry() {
       return requireNonNull(content);
+    }
+
+    String owner() {
+      return content == null ? "" : content.commitId();
     }
 
     boolean isHiddenBy(Head head) {
@@ -185,9 +190,14 @@ final class BatchSender {
 
   private List<PendingItem> take() {
     List<PendingItem> batch = new ArrayList<>();
-    long bytes = 0;
+    Map<ItemId, String> owners = new HashMap<>(); long bytes = 0;
     while (!queue.isEmpty() && batch.size() < batchSize && bytes < MAX_BATCH_BYTES) {
       if (!batch.isEmpty() && (goesAlone.test(batch.get(0)) || goesAlone.test(queue.element()))) {
+        break;
+      }
+      // After a restore from a backup, two commits' entries can have one id, and neither stands for the other.
+      PendingItem next = queue.element();
+      if (!owners.computeIfAbsent(next.id, id -> next.owner()).equals(next.owner())) {
         break;
       }
       PendingItem item = queue.remove();

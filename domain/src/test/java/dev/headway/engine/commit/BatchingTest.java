@@ -126,14 +126,14 @@ class BatchingTest extends WalletRig {
   }
 
   @Test
-  void postsLeaveRoomForTheHeadAndAReceipt() {
+  void postsLeaveRoomForTheHeadAndAReceipt() { storage.setHistoryMode(HistoryMode.TRANSACTION);
     Inbox<String> inbox = headway.conversations(String.class).of("ann");
     inbox.start("c1", "");
     settle();
 
     burst(99, i -> inbox.postAsync("c1", "", WriteOptions.defaults()));
-    burst(5, i -> inbox.postAsync("c1", "x".repeat(50 * 1024 - 256 - 9), WriteOptions.defaults()));
-    burst(4, i -> inbox.postAsync("c1", "x".repeat(50 * 1024 - 256 - 8), WriteOptions.defaults()));
+    burst(5, i -> inbox.postAsync("c1", "x".repeat(50 * 1024 - 256 - 11), WriteOptions.defaults()));
+    burst(4, i -> inbox.postAsync("c1", "x".repeat(50 * 1024 - 256 - 10), WriteOptions.defaults()));
 
     assertThat(commitSizes()).containsExactly(98, 1, 4, 1, 3, 1);
   }

@@ -154,9 +154,8 @@ class ConversationTest extends Rig {
 
   @Test
   void aMessageThatIsBrieflyInvisibleIsAwaitedAndOneThatIsGoneIsDamage() {
-    inbox.post("c1", "a");
-    once(MessagesCall.class, call -> new Slice<>(List.of(), null));
-    assertThat(inbox.edit("c1", 1, text -> text + "b").message()).contains("ab");
+    inbox.post("c1", "a".repeat(5000)); once(MessagesCall.class, call -> new Slice<>(List.of(), null));
+    assertThat(inbox.edit("c1", 1, text -> text + "b").message()).contains("a".repeat(5000) + "b");
 
     always(MessagesCall.class, call -> new Slice<>(List.of(), null));
     for (Runnable call :

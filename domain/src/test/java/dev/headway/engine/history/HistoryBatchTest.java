@@ -1,5 +1,8 @@
 package dev.headway.engine.history;
 
+import dev.headway.state.Attributes;
+import dev.headway.port.StoredVersion;
+import dev.headway.port.Entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -133,7 +136,7 @@ class HistoryBatchTest extends HistoryRig {
     sleep(100);
 
     assertThat(requests())
-        .containsExactly("write 3@1", "write@11", "write@21", "write@31", "write 2@41");
+        .containsExactly("write 3@1", "write@11", "write@15", "write@15", "write 2@21");
     assertThat(jobs).map(HistoryJob::isDone).containsExactly(true, false, true);
     assertThatThrownBy(this::flush)
         .isInstanceOf(StoreRejectedException.class)
@@ -173,5 +176,18 @@ class HistoryBatchTest extends HistoryRig {
             "write@60");
     assertThat(items()).hasSize(150);
     assertThat(heard(Event.HistoryWritten.class)).isEmpty();
+  }
+
+  @Test
+  void anEntryFromBeforeARestoreDoesNotStandForTheOneThatHasItsNumberNow() {
+    List<Entry> current = versions(1, 1);
+    setHead(current, 1);
+    var unused = history.write(current, scheduler.nanoTime(), MS);
+    var lost = history.write(List.of(new StoredVersion(KEY, 1, NOON, "lost", Attributes.EMPTY)), scheduler.nanoTime() - 1000 * MS, MS);
+
+    flush();
+
+    assertThat(lost.isDone()).isTrue();
+    assertThat(store.version(KEY, 1, ANY).map(StoredVersion::commitId)).contains("c");
   }
 }

@@ -1,5 +1,10 @@
 package dev.headway.proof.simulation;
 
+import java.util.Objects;
+import dev.headway.port.Storage;
+import dev.headway.port.StoredMessage;
+import dev.headway.port.MessageWrite;
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.Headway;
@@ -64,7 +69,10 @@ final class PortStage implements Stage {
   /** The entries of transactions that have not returned yet. */
   private final List<Entry> invisible = new ArrayList<>();
 
-  PortStage(long seed, Tally tally) {
+  /** What is still seen in the place of an invisible message that was edited. */
+ private final Map<Object, Entry> replaced = new HashMap<>();
+
+ PortStage(long seed, Tally tally) {
     this.scheduler = new SimulatedScheduler(new SplittableRandom(seed));
     this.tally = tally;
     this.adds = new AddBranches(tally);
@@ -90,7 +98,9 @@ final class PortStage implements Stage {
         .random(new SplittableRandom(random.nextLong()));
   }
 
-  @Override
+  @Override public Storage storage() { return storage; }
+
+ @Override
   public boolean hasTransactions() {
     return true;
   }
@@ -137,12 +147,12 @@ final class PortStage implements Stage {
     Object answer = suffer(weather.next(), call, weather);
     List<Entry> appearing =
         call.args() instanceof CommitCall sent && answer instanceof CommitResult.Committed
-            ? sent.commits().stream().flatMap(commit -> commit.entries().stream()).toList()
+            ? sent.commits().stream().flatMap(commit -> Stream.concat(commit.entries().stream(), commit.messages().stream().map(MessageWrite::message))).toList()
             : List.of();
     invisible.addAll(appearing);
     scheduler.sleep(
         weather.below(!appearing.isEmpty() && weather.below(8) == 0 ? 80_000_000 : 3_000_000));
-    invisible.removeAll(appearing);
+    invisible.removeAll(appearing); appearing.forEach(replaced::remove);
     weather.thaw();
     if (answer instanceof StoreUnavailableException trouble) {
       throw trouble;
@@ -200,6 +210,12 @@ final class PortStage implements Stage {
   }
 
   private Object arrive(PortRequest<?, ?> call) {
+    if (call.args() instanceof CommitCall sent) {
+      for (MessageWrite write : sent.commits().get(0).messages()) {
+        StoredMessage next = write.message();
+        storage.conversations().messages(next.key(), next.number(), next.number(), 1, call.timeout()).items().forEach(before -> replaced.putIfAbsent(next, before));
+      }
+    }
     var answer = call.proceed();
     if (call.args() instanceof CommitCall sent) {
       String id =
@@ -230,7 +246,7 @@ final class PortStage implements Stage {
   private Object visible(PortRequest<?, ?> call, Object answer) {
     Object seen = answer;
     if (answer instanceof Slice<?, ?> slice) {
-      seen = new Slice<>(slice.items().stream().filter(this::isVisible).toList(), slice.resume());
+      seen = new Slice<>(slice.items().stream().<Object>map(item -> isVisible(item) ? item : replaced.get(item)).filter(Objects::nonNull).toList(), slice.resume());
     } else if (answer instanceof Optional<?> item) {
       seen = item.filter(this::isVisible);
     } else if (call.args() instanceof MissingCall missing) {

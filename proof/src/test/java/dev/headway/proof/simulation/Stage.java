@@ -1,5 +1,6 @@
 package dev.headway.proof.simulation;
 
+import dev.headway.port.Storage;
 import dev.headway.HeadwayBuilder;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -14,7 +15,10 @@ interface Stage {
    */
   HeadwayBuilder instance(Weather weather, InstantSource storeTime, RandomGenerator random);
 
-  boolean hasTransactions();
+  /** Returns the store itself, with no faults. */
+ Storage storage();
+
+ boolean hasTransactions();
 
   /** Runs the tasks side by side, and waits for all. */
   void together(List<Runnable> tasks);

@@ -123,7 +123,7 @@ final class UsersCode {
                         .tokens())
                 .containsExactly(token);
         case WAITS_FOR_AN_ACCOUNT -> {
-          node.stage.sleep(pause.dividedBy(8));
+          node.stage.sleep(pause.dividedBy(2));
           node.accounts.decide(account, String.class, any -> Decision.refuse("only looking"));
         }
         case THROWS -> throw new IOException("injected");

@@ -1,5 +1,6 @@
 package dev.headway.proof.simulation;
 
+import dev.headway.port.Storage;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headway.Headway;
 import dev.headway.HeadwayBuilder;
@@ -77,7 +78,9 @@ final class WireStage implements Stage, AutoCloseable {
             .withClock(storeTime));
   }
 
-  @Override
+  @Override public Storage storage() { return DynamoDbStorage.of(clients.open(Link.clear(), 1), table); }
+
+ @Override
   public boolean hasTransactions() {
     return transactions;
   }
