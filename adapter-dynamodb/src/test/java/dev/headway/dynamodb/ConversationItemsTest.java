@@ -11,10 +11,11 @@ import dev.headway.conversations.Artifacts;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.Conversations;
 import dev.headway.conversations.Inbox;
+import dev.headway.conversations.Posted;
 import dev.headway.errors.LayoutMismatchException;
+import dev.headway.errors.StoreRejectedException;
 import dev.headway.internal.scalars.Timestamps;
 import dev.headway.testbed.network.Link;
-import dev.headway.testbed.network.Request;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -82,7 +83,7 @@ class ConversationItemsTest {
     inbox.post("c1", "first");
 
     assertThat(requests(() -> inbox.post("c1", "hello")))
-        .isEqualTo(Map.of("TransactWriteItems", 1L));
+        .isEqualTo(Map.of("UpdateItem", 1L, "PutItem", 1L));
     assertThat(requests(() -> artifacts.put("plan", "final")))
         .isEqualTo(Map.of("TransactWriteItems", 1L));
     assertThat(requests(() -> inbox.touch("c1", NOON.plusSeconds(1))))
@@ -181,7 +182,7 @@ class ConversationItemsTest {
           table.set(PK, "METADATA", "theirs" + tick, fromN("1"));
           return next.send(request);
         };
-    table.network = plainWriterFirst.onlyIf(Request::isCommit);
+    table.network = plainWriterFirst.onlyIf(request -> request.operation().equals("UpdateItem"));
 
     for (int i = 1; i <= 10; i++) {
       assertThat(inbox.post("c1", "m" + i).number()).isEqualTo(i);
@@ -202,9 +203,15 @@ class ConversationItemsTest {
     inbox.start("c1", "Trip");
     table.put(PK, "MESSAGE#0000000000000000001", Map.of("theirs", fromN("1")));
 
-    assertThatThrownBy(() -> inbox.post("c1", "hello"))
+    assertThatThrownBy(() -> inbox.post("c1", "x".repeat(5000)))
         .isInstanceOf(LayoutMismatchException.class)
         .hasMessageContaining("message 1");
+    inbox.post("c1", "carried");
+    assertThatThrownBy(headway::flush)
+        .isInstanceOf(StoreRejectedException.class)
+        .hasMessageContaining("message 1");
+    inbox.rename("c1", "It stays on the head");
+    assertThat(inbox.message("c1", 1).flatMap(Posted::message)).contains("carried");
     assertThat(table.get(PK, "MESSAGE#0000000000000000001")).containsKey("theirs");
   }
 

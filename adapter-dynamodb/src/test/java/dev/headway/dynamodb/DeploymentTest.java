@@ -48,6 +48,13 @@ class DeploymentTest {
                           .parameterValue(table.name)
                           .build()));
     }
+    // Moto leaves the template's TTL out.
+    assertThat(template).contains("\"AttributeName\": \"hw_ttl\", \"Enabled\": true");
+    table.raw.updateTimeToLive(
+        update ->
+            update
+                .tableName(table.name)
+                .timeToLiveSpecification(ttl -> ttl.attributeName("hw_ttl").enabled(true)));
     Headway headway = table.open();
     Inbox<String> inbox = headway.conversations(String.class).of("ann");
 

@@ -115,7 +115,7 @@ class OneAttemptTest {
   void aPurge() {
     assertThat(storage.conversations().purge(CHAT, TIMEOUT)).isTrue();
 
-    assertSharedBy(3);
+    assertSharedBy(4);
   }
 
   @Test

@@ -64,7 +64,7 @@ class RequestCountTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"post,1,4", "edit,2,6", "artifact,1,8", "rename,2,2"})
+  @CsvSource({"post,2,2", "edit,2,6", "artifact,1,8", "rename,2,2"})
   void aConversationsWritesCostWhatTheManualSays(String write, long requests, long units) {
     try (TestTable moto = TestTable.create(Setup.MOTO_AFTER_UPDATE)) {
       Headway instance = moto.open();

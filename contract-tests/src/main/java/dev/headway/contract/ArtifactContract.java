@@ -1,25 +1,25 @@
 package dev.headway.contract;
 
-import static org.assertj.core.api.Assertions.tuple;
-import java.util.stream.Stream;
-import dev.headway.errors.UnreadableStateException;
-import dev.headway.state.FormerNames;
-import java.util.List;
-import java.util.stream.Collectors;
-import dev.headway.records.Note;
-import dev.headway.codec.Codecs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
+import dev.headway.codec.Codecs;
 import dev.headway.conversations.Artifacts;
 import dev.headway.conversations.Inbox;
 import dev.headway.errors.NotFoundException;
 import dev.headway.errors.RequestIdException;
+import dev.headway.errors.UnreadableStateException;
+import dev.headway.records.Note;
 import dev.headway.records.Version;
 import dev.headway.records.VersionMismatchException;
 import dev.headway.records.WriteOptions;
+import dev.headway.state.FormerNames;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Versioned documents in a conversation. */
@@ -104,11 +104,22 @@ abstract class ArtifactContract extends ChatFixture {
     inbox.artifacts("c1", String.class).put("c", "text");
     inbox.artifacts("c1", Route.class).update("a", route -> new Route("route", 1));
 
-    assertThat(plans.list().stream()).extracting(Version::state, Version::note).containsExactly(tuple(new Plan("route", 1), Note.NONE));
-    assertThat(inbox.artifacts("c1", "Draft", Codecs.of(Plan.class)).list().stream().map(Version::id)).containsExactly("b");
-    assertThat(inbox.artifacts("c1", Codecs.of(Plan.class)).list().stream().map(Version::id)).containsExactly("a", "b");
-    for (Runnable call : List.<Runnable>of(() -> plans.get("b"), () -> plans.put("b", new Plan("", 0)), () -> plans.history("b").page(1))) {
-      assertThatThrownBy(call::run).isInstanceOf(UnreadableStateException.class).hasMessageContainingAll("Draft", "@FormerNames");
+    assertThat(plans.list().stream())
+        .extracting(Version::state, Version::note)
+        .containsExactly(tuple(new Plan("route", 1), Note.NONE));
+    assertThat(
+            inbox.artifacts("c1", "Draft", Codecs.of(Plan.class)).list().stream().map(Version::id))
+        .containsExactly("b");
+    assertThat(inbox.artifacts("c1", Codecs.of(Plan.class)).list().stream().map(Version::id))
+        .containsExactly("a", "b");
+    for (Runnable call :
+        List.<Runnable>of(
+            () -> plans.get("b"),
+            () -> plans.put("b", new Plan("", 0)),
+            () -> plans.history("b").page(1))) {
+      assertThatThrownBy(call::run)
+          .isInstanceOf(UnreadableStateException.class)
+          .hasMessageContainingAll("Draft", "@FormerNames");
     }
   }
 
@@ -122,8 +133,13 @@ abstract class ArtifactContract extends ChatFixture {
     inbox.artifacts("c1", Codecs.of(Code.class)).put("b", new Code("code", "Java"));
     inbox.artifacts("c1", Codecs.of(String.class)).put("c", "text");
 
-    assertThat(Stream.of(Plan.class, Code.class, Shorter.class, String.class)
-                .map(type -> inbox.artifacts("c1", type).list().stream().map(Version::id).collect(Collectors.joining())))
+    assertThat(
+            Stream.of(Plan.class, Code.class, Shorter.class, String.class)
+                .map(
+                    type ->
+                        inbox.artifacts("c1", type).list().stream()
+                            .map(Version::id)
+                            .collect(Collectors.joining())))
         .containsExactly("a", "b", "ab", "c");
   }
 
@@ -139,10 +155,19 @@ abstract class ArtifactContract extends ChatFixture {
     documents.delete("a");
 
     assertThat(documents.list().stream().map(Version::id)).containsExactly("b");
-    assertThat(storage.versions().versions(CHAT.artifact("a"), 1, 9, 9, TIMEOUT) + "" + storage.versions().head(CHAT.artifact("a"), TIMEOUT)).doesNotContain("secret");
+    assertThat(
+            storage.versions().versions(CHAT.artifact("a"), 1, 9, 9, TIMEOUT)
+                + ""
+                + storage.versions().head(CHAT.artifact("a"), TIMEOUT))
+        .doesNotContain("secret");
     assertThat(stored("c1").lastActivity()).isEqualTo(NOON);
-    assertThat(inbox.artifacts("c1", Plan.class).update("a", ArtifactContract::edit)).extracting(Version::number, Version::state).containsExactly(4L, new Plan("plan", 1));
-    for (Runnable call : List.<Runnable>of(() -> documents.delete("none"), () -> conversations.of("bob").artifacts("c1", String.class).delete("b"))) {
+    assertThat(inbox.artifacts("c1", Plan.class).update("a", ArtifactContract::edit))
+        .extracting(Version::number, Version::state)
+        .containsExactly(4L, new Plan("plan", 1));
+    for (Runnable call :
+        List.<Runnable>of(
+            () -> documents.delete("none"),
+            () -> conversations.of("bob").artifacts("c1", String.class).delete("b"))) {
       assertThatThrownBy(call::run).isInstanceOf(NotFoundException.class);
     }
   }
@@ -156,7 +181,9 @@ abstract class ArtifactContract extends ChatFixture {
     names.forEach(name -> documents.update(name, before -> "text", WriteOptions.requestId(name)));
     documents.delete(names.get(2));
 
-    assertThat(pages(documents.list(), 2)).flatMap(page -> page.stream().map(version -> version.id().substring(0, 1)).toList()).containsExactly("0", "1", "3", "4", "5");
+    assertThat(pages(documents.list(), 2))
+        .flatMap(page -> page.stream().map(version -> version.id().substring(0, 1)).toList())
+        .containsExactly("0", "1", "3", "4", "5");
   }
 
   private static Plan edit(Optional<Plan> plan) {

@@ -1,22 +1,22 @@
 package dev.headway.contract;
 
-import dev.headway.conversations.NewMessages;
-import java.util.stream.Stream;
-import dev.headway.conversations.Posted;
-import java.util.function.Function;
-import dev.headway.port.RecordKey;
-import dev.headway.port.Upload;
-import java.util.Optional;
-import dev.headway.port.StoredMessage;
-import dev.headway.checks.Finding;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.checks.Finding;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationAttribute;
 import dev.headway.conversations.Conversations;
 import dev.headway.conversations.Inbox;
+import dev.headway.conversations.NewMessages;
+import dev.headway.conversations.Posted;
 import dev.headway.paging.Listing;
+import dev.headway.port.RecordKey;
+import dev.headway.port.StoredMessage;
+import dev.headway.port.Upload;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Ann's inbox through the probed instance and through a rival. */
@@ -28,7 +28,7 @@ abstract class ChatFixture extends Fixture {
 
   static final RecordKey CHAT = RecordKey.conversation("c1");
 
- Conversations<Message> conversations;
+  Conversations<Message> conversations;
   Inbox<Message> inbox;
   Inbox<Message> elsewhere;
 
@@ -77,13 +77,21 @@ abstract class ChatFixture extends Fixture {
 
   /** Returns the items of the messages of "c1", whatever its head shows. */
   List<StoredMessage> items() {
-    return all((Long next) -> storage.conversations().messages(CHAT, next == null ? 1 : next, Long.MAX_VALUE, 100, TIMEOUT));
+    return all(
+        (Long next) ->
+            storage
+                .conversations()
+                .messages(CHAT, next == null ? 1 : next, Long.MAX_VALUE, 100, TIMEOUT));
   }
 
   /** Returns the uploads of "c1". */
   List<Upload> uploads() {
-    Function<String, Optional<Upload>> next = after -> storage.conversations().nextUpload(CHAT, after, TIMEOUT);
-    return Stream.iterate(next.apply(""), Optional::isPresent, upload -> next.apply(upload.orElseThrow().id())).map(Optional::orElseThrow).toList();
+    Function<String, Optional<Upload>> next =
+        after -> storage.conversations().nextUpload(CHAT, after, TIMEOUT);
+    return Stream.iterate(
+            next.apply(""), Optional::isPresent, upload -> next.apply(upload.orElseThrow().id()))
+        .map(Optional::orElseThrow)
+        .toList();
   }
 
   /** Returns text that no item holds. It compresses well, which keeps tests on a server quick. */

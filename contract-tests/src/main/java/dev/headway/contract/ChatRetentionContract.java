@@ -1,32 +1,34 @@
 package dev.headway.contract;
 
-import java.util.stream.Stream;
-import dev.headway.conversations.Conversations;
-import dev.headway.contract.PortCall.CommitCall;
-import dev.headway.errors.DamagedDataException;
-import dev.headway.contract.PortCall.PurgeCall;
-import dev.headway.errors.NotFoundException;
-import dev.headway.conversations.Artifacts;
-import java.time.Duration;
-import dev.headway.checks.ScanOptions;
-import org.junit.jupiter.api.BeforeEach;
-import dev.headway.port.RecordKey;
-import dev.headway.errors.InvalidInputException;
-import dev.headway.errors.OutcomeUnknownException;
-import dev.headway.contract.PortCall.ScanCall;
-import dev.headway.checks.Finding;
-import dev.headway.conversations.Inbox;
-import dev.headway.errors.StoreRejectedException;
-import dev.headway.conversations.ConversationOptions;
-import java.time.Instant;
-import dev.headway.records.Version;
-import org.junit.jupiter.api.Test;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.checks.Finding;
+import dev.headway.checks.ScanOptions;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.PurgeCall;
+import dev.headway.contract.PortCall.ScanCall;
+import dev.headway.conversations.Artifacts;
+import dev.headway.conversations.ConversationOptions;
+import dev.headway.conversations.Conversations;
+import dev.headway.conversations.Inbox;
+import dev.headway.errors.DamagedDataException;
+import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.NotFoundException;
+import dev.headway.errors.OutcomeUnknownException;
+import dev.headway.errors.StoreRejectedException;
+import dev.headway.port.RecordKey;
+import dev.headway.records.Version;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 /** Retention by age of messages, artifacts and idle conversations, and the erasure of an owner. */
-abstract class ChatRetentionContract extends ChatFixture { private static final Duration AGE = Duration.ofDays(30);
+abstract class ChatRetentionContract extends ChatFixture {
+  private static final Duration AGE = Duration.ofDays(30);
 
   ChatRetentionContract(StorageContract suite) {
     super(suite);
@@ -66,7 +68,8 @@ abstract class ChatRetentionContract extends ChatFixture { private static final 
     passDays(11);
 
     assertThat(stored("c1").preview()).isEmpty();
-    assertThatThrownBy(() -> inbox.edit("c1", 1, message -> message)).isInstanceOf(NotFoundException.class);
+    assertThatThrownBy(() -> inbox.edit("c1", 1, message -> message))
+        .isInstanceOf(NotFoundException.class);
     assertThat(problems(kept().mend("c1"))).containsExactly(Finding.Problem.EXPIRED);
     assertThat(storage.versions().head(CHAT, TIMEOUT).toString()).doesNotContain("secret");
   }
@@ -81,13 +84,21 @@ abstract class ChatRetentionContract extends ChatFixture { private static final 
 
     assertThat(kept.get("c1")).isEmpty();
     assertLists(kept.recent(), "c2");
-    for (Runnable call : List.<Runnable>of(() -> kept.touch("c1"), () -> kept.post("c1", say("x")), () -> kept.messages("c1").page(1))) {
+    for (Runnable call :
+        List.<Runnable>of(
+            () -> kept.touch("c1"),
+            () -> kept.post("c1", say("x")),
+            () -> kept.messages("c1").page(1))) {
       assertThatThrownBy(call::run).isInstanceOf(NotFoundException.class);
     }
     headway.flush();
-    assertThat(retained().audit(ScanOptions.defaults()).findings()).containsExactly(new Finding("c1", Finding.Problem.EXPIRED, "it has been idle beyond the retention", false));
+    assertThat(retained().audit(ScanOptions.defaults()).findings())
+        .containsExactly(
+            new Finding(
+                "c1", Finding.Problem.EXPIRED, "it has been idle beyond the retention", false));
     assertThat(retained().mend(ScanOptions.defaults()).mended()).isEqualTo(1);
-    assertThat(storage.versions().head(CHAT, TIMEOUT).toString() + items()).doesNotContain("secret", "Trip");
+    assertThat(storage.versions().head(CHAT, TIMEOUT).toString() + items())
+        .doesNotContain("secret", "Trip");
     assertThat(retained().audit(ScanOptions.defaults()).findings()).isEmpty();
   }
 
@@ -96,7 +107,9 @@ abstract class ChatRetentionContract extends ChatFixture { private static final 
     post("kept");
     headway.flush();
     passDays(31);
-    probe.once(CommitCall.class, real -> {
+    probe.once(
+        CommitCall.class,
+        real -> {
           elsewhere.touch("c1");
           return real.proceed();
         });
@@ -110,8 +123,13 @@ abstract class ChatRetentionContract extends ChatFixture { private static final 
   void anImportBeyondTheRetentionIsRefused() {
     Instant old = NOON.minus(AGE).minusMillis(1);
 
-    for (Runnable call : List.<Runnable>of(() -> kept().startAt("c2", "", old), () -> kept().postAll("c1", together("a").withTimes(List.of(old))))) {
-      assertThatThrownBy(call::run).isInstanceOf(InvalidInputException.class).hasMessageContaining("retention");
+    for (Runnable call :
+        List.<Runnable>of(
+            () -> kept().startAt("c2", "", old),
+            () -> kept().postAll("c1", together("a").withTimes(List.of(old))))) {
+      assertThatThrownBy(call::run)
+          .isInstanceOf(InvalidInputException.class)
+          .hasMessageContaining("retention");
     }
   }
 
@@ -127,7 +145,8 @@ abstract class ChatRetentionContract extends ChatFixture { private static final 
 
     assertThat(documents.get("old")).isEmpty();
     assertThat(documents.history("old").stream()).isEmpty();
-    assertThat(documents.update("reused", before -> before.orElse("anew")).state()).isEqualTo("anew");
+    assertThat(documents.update("reused", before -> before.orElse("anew")).state())
+        .isEqualTo("anew");
     assertThat(documents.list().stream().map(Version::id)).containsExactly("new", "reused");
     headway.flush();
     assertThat(problems(kept().mend("c1"))).containsExactly(Finding.Problem.EXPIRED);
@@ -138,7 +157,9 @@ abstract class ChatRetentionContract extends ChatFixture { private static final 
   void anOwnersConversationsAreErasedWhereverTheyAreWithoutAScan() {
     post(large("secret"));
     passDays(31);
-    Stream.of("archived", "deleted", "active").forEach(id -> {
+    Stream.of("archived", "deleted", "active")
+        .forEach(
+            id -> {
               inbox.start(id, "secret");
               inbox.post(id, say("secret"));
             });
@@ -152,7 +173,11 @@ abstract class ChatRetentionContract extends ChatFixture { private static final 
     assertThat(probe.takeCalls()).doesNotContain(ScanCall.class);
     for (String id : List.of("c1", "archived", "deleted", "active")) {
       RecordKey key = RecordKey.conversation(id);
-      assertThat(storage.versions().head(key, TIMEOUT) + "" + storage.conversations().messages(key, 1, 9, 9, TIMEOUT)).doesNotContain("secret", "\"ann\"");
+      assertThat(
+              storage.versions().head(key, TIMEOUT)
+                  + ""
+                  + storage.conversations().messages(key, 1, 9, 9, TIMEOUT))
+          .doesNotContain("secret", "\"ann\"");
     }
     assertThat(uploads()).isEmpty();
     assertThat(conversations.of("bob").get("his")).isPresent();
@@ -164,7 +189,9 @@ abstract class ChatRetentionContract extends ChatFixture { private static final 
     inbox.start("c2", "");
     post("secret");
     headway.flush();
-    probe.always(PurgeCall.class, call -> {
+    probe.always(
+        PurgeCall.class,
+        call -> {
           throw new StoreRejectedException("injected: the process ends", null);
         });
     assertThatThrownBy(inbox::eraseAll).isInstanceOf(OutcomeUnknownException.class);
@@ -177,7 +204,8 @@ abstract class ChatRetentionContract extends ChatFixture { private static final 
   }
 
   private Conversations<Message> retained() {
-    return headway.conversations(Message.class, ConversationOptions.<Message>defaults().keepFor(AGE));
+    return headway.conversations(
+        Message.class, ConversationOptions.<Message>defaults().keepFor(AGE));
   }
 
   private Inbox<Message> kept() {

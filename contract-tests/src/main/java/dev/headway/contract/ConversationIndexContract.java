@@ -1,25 +1,25 @@
 package dev.headway.contract;
 
-import dev.headway.port.Commit;
-import java.time.Duration;
-import dev.headway.port.Entry;
-import dev.headway.port.CommitResult;
-import dev.headway.port.Upload;
-import dev.headway.errors.LayoutMismatchException;
-import dev.headway.port.ItemId;
-import java.util.Random;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.errors.LayoutMismatchException;
+import dev.headway.port.Commit;
+import dev.headway.port.CommitResult;
 import dev.headway.port.ConversationGroup;
 import dev.headway.port.ConversationIndex;
+import dev.headway.port.Entry;
 import dev.headway.port.Head;
+import dev.headway.port.ItemId;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredMessage;
 import dev.headway.port.Summary;
+import dev.headway.port.Upload;
 import dev.headway.state.Attributes;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -77,7 +77,8 @@ abstract class ConversationIndexContract extends ChatFixture {
   @Test
   void c4_messagesComeInNumberOrder() {
     inbox.start("c1", "");
-    IntStream.range(0, 11).forEach(i -> inbox.post("c1", say("" + i))); headway.flush();
+    IntStream.range(0, 11).forEach(i -> inbox.post("c1", say("" + i)));
+    headway.flush();
 
     assertThat(all((Long next) -> index().messages(KEY, next == null ? 1 : next, 11, 4, TIMEOUT)))
         .extracting(StoredMessage::number)
@@ -101,12 +102,16 @@ abstract class ConversationIndexContract extends ChatFixture {
   void c6_aPurgeLeavesNoMessageOrArtifact() {
     inbox.start("c1", "");
     inbox.post("c1", say("secret"));
-    inbox.artifacts("c1", String.class).put("a", "secret"); headway.flush(); index().putPart(new ItemId.OfPart(new Upload(KEY, "A".repeat(16), 1), 0), new byte[1], 0, TIMEOUT);
+    inbox.artifacts("c1", String.class).put("a", "secret");
+    headway.flush();
+    index()
+        .putPart(new ItemId.OfPart(new Upload(KEY, "A".repeat(16), 1), 0), new byte[1], 0, TIMEOUT);
 
     assertThat(Stream.generate(() -> index().purge(KEY, TIMEOUT)).limit(20)).contains(true);
 
     assertThat(index().messages(KEY, 1, 1, 1, TIMEOUT).items()).isEmpty();
-    assertThat(storage.versions().head(KEY.artifact("a"), TIMEOUT)).isEqualTo(Head.NONE); assertThat(index().nextUpload(KEY, "", TIMEOUT)).isEmpty();
+    assertThat(storage.versions().head(KEY.artifact("a"), TIMEOUT)).isEqualTo(Head.NONE);
+    assertThat(index().nextUpload(KEY, "", TIMEOUT)).isEmpty();
     assertThat(storage.versions().version(KEY.artifact("a"), 1, TIMEOUT)).isEmpty();
   }
 
@@ -114,7 +119,8 @@ abstract class ConversationIndexContract extends ChatFixture {
   void c2_anIdleConversationTakesNoActivity() {
     inbox.start("c1", "");
 
-    assertThat(index().touch(KEY, "ann", NOON.plusSeconds(9), NOON.plusMillis(1), TIMEOUT)).isFalse();
+    assertThat(index().touch(KEY, "ann", NOON.plusSeconds(9), NOON.plusMillis(1), TIMEOUT))
+        .isFalse();
     assertThat(stored("c1").lastActivity()).isEqualTo(NOON);
     assertThat(index().touch(KEY, "ann", NOON.plusSeconds(9), NOON, TIMEOUT)).isTrue();
   }
@@ -136,7 +142,10 @@ abstract class ConversationIndexContract extends ChatFixture {
     Head base = storage.versions().head(KEY, TIMEOUT);
     List<Entry> carried = List.of(message(7, "mine", 1, "a"), message(9, "mine", 0, "b"));
 
-    storage.versions().commit(List.of(new Commit(KEY, base, base.claimed().carrying(carried), List.of())), TIMEOUT);
+    storage
+        .versions()
+        .commit(
+            List.of(new Commit(KEY, base, base.claimed().carrying(carried), List.of())), TIMEOUT);
 
     assertThat(storage.versions().head(KEY, TIMEOUT).entries()).isEqualTo(carried);
   }
@@ -148,7 +157,9 @@ abstract class ConversationIndexContract extends ChatFixture {
     assertThat(storage.versions().write(List.of(first), TIMEOUT)).isEmpty();
 
     assertThat(storage.versions().write(List.of(message(7, "mine", 0, "late")), TIMEOUT)).isEmpty();
-    assertThatThrownBy(() -> storage.versions().write(List.of(message(7, "theirs", 0, "x")), TIMEOUT)).isInstanceOf(LayoutMismatchException.class);
+    assertThatThrownBy(
+            () -> storage.versions().write(List.of(message(7, "theirs", 0, "x")), TIMEOUT))
+        .isInstanceOf(LayoutMismatchException.class);
 
     assertThat(index().messages(KEY, 7, 7, 1, TIMEOUT).items()).containsExactly(first);
     assertThat(storage.versions().delete(List.of(first.id()), TIMEOUT)).isEmpty();
@@ -162,15 +173,18 @@ abstract class ConversationIndexContract extends ChatFixture {
     Commit commit = new Commit(KEY, base, base.claimed(), List.of(), List.of(), null, true);
     inbox.touch("c1", NOON.plusSeconds(1));
 
-    assertThat(storage.versions().commit(List.of(commit), TIMEOUT)).isInstanceOf(CommitResult.Conflict.class);
+    assertThat(storage.versions().commit(List.of(commit), TIMEOUT))
+        .isInstanceOf(CommitResult.Conflict.class);
   }
 
   @Test
   void c7_aCheckpointNeedsAnUnfinishedItemAtAnEarlierOne() {
     assertThat(storage.versions().write(List.of(message(1, "mine", 1, "")), TIMEOUT)).isEmpty();
-    assertThat(storage.versions().write(List.of(message(2, "mine", 0, "finished")), TIMEOUT)).isEmpty();
+    assertThat(storage.versions().write(List.of(message(2, "mine", 0, "finished")), TIMEOUT))
+        .isEmpty();
 
-    assertThat(Stream.of(
+    assertThat(
+            Stream.of(
                     message(1, "mine", 3, "abc"),
                     message(1, "mine", 2, "ab"),
                     message(1, "mine", 3, "again"),
@@ -200,17 +214,37 @@ abstract class ConversationIndexContract extends ChatFixture {
 
   @Test
   void c9_eachUploadIsFoundOnceByAnyOfItsParts() {
-    List<Upload> uploads = List.of(new Upload(KEY, "-".repeat(16), 2), new Upload(KEY.artifact("a"), "A".repeat(16), 3), new Upload(KEY, "z".repeat(16), 2));
-    uploads.forEach(upload -> upload.partIds().stream().skip(1).forEach(part -> index().putPart(part, new byte[1], 0, TIMEOUT)));
+    List<Upload> uploads =
+        List.of(
+            new Upload(KEY, "-".repeat(16), 2),
+            new Upload(KEY.artifact("a"), "A".repeat(16), 3),
+            new Upload(KEY, "z".repeat(16), 2));
+    uploads.forEach(
+        upload ->
+            upload.partIds().stream()
+                .skip(1)
+                .forEach(part -> index().putPart(part, new byte[1], 0, TIMEOUT)));
 
-    assertThat(Stream.of("", uploads.get(0).id(), uploads.get(1).id(), uploads.get(2).id()).flatMap(after -> index().nextUpload(KEY, after, TIMEOUT).stream()))
+    assertThat(
+            Stream.of("", uploads.get(0).id(), uploads.get(1).id(), uploads.get(2).id())
+                .flatMap(after -> index().nextUpload(KEY, after, TIMEOUT).stream()))
         .isEqualTo(uploads);
     assertThat(index().nextUpload(RecordKey.conversation("c2"), "", TIMEOUT)).isEmpty();
   }
 
   private static StoredMessage message(long number, String commitId, long checkpoint, String text) {
     long later = NOON.plus(Duration.ofDays(36_500)).getEpochSecond();
-    return new StoredMessage(KEY, number, NOON, 1, commitId, new StoredMessage.Link(0, later), later + 1, 1, checkpoint, Attributes.builder(1).put("text", text).build());
+    return new StoredMessage(
+        KEY,
+        number,
+        NOON,
+        1,
+        commitId,
+        new StoredMessage.Link(0, later),
+        later + 1,
+        1,
+        checkpoint,
+        Attributes.builder(1).put("text", text).build());
   }
 
   private ConversationIndex index() {

@@ -1,27 +1,28 @@
 package dev.headway.contract;
 
-import dev.headway.conversations.Posted;
-import dev.headway.contract.PortCall.CommitCall;
-import dev.headway.errors.DamagedDataException;
-import java.util.ArrayList;
-import dev.headway.errors.NotFoundException;
-import dev.headway.contract.PortCall.DeleteCall;
-import dev.headway.checks.ScanOptions;
-import org.junit.jupiter.api.BeforeEach;
-import dev.headway.errors.InvalidInputException;
-import dev.headway.port.StoredMessage;
-import dev.headway.port.ItemId;
-import dev.headway.checks.Finding;
-import dev.headway.conversations.Inbox;
-import java.util.Optional;
-import java.time.Instant;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import dev.headway.conversations.Messages;
-import dev.headway.conversations.Conversation;
-import dev.headway.records.WriteOptions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headway.checks.Finding;
+import dev.headway.checks.ScanOptions;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.DeleteCall;
+import dev.headway.conversations.Conversation;
+import dev.headway.conversations.Inbox;
+import dev.headway.conversations.Messages;
+import dev.headway.conversations.Posted;
+import dev.headway.errors.DamagedDataException;
+import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.NotFoundException;
+import dev.headway.port.ItemId;
+import dev.headway.port.StoredMessage;
+import dev.headway.records.WriteOptions;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Regenerating and clearing. */
 abstract class DropContract extends ChatFixture {
@@ -40,11 +41,15 @@ abstract class DropContract extends ChatFixture {
 
     elsewhere.dropAfter("c1", 1);
 
-    assertThat(stored("c1")).extracting(Conversation::preview, Conversation::messageCount).containsExactly("question", 1L);
-    assertThat(inbox.postAll("c1", together("second try").expectingLast(1)).get(0).number()).isEqualTo(4);
+    assertThat(stored("c1"))
+        .extracting(Conversation::preview, Conversation::messageCount)
+        .containsExactly("question", 1L);
+    assertThat(inbox.postAll("c1", together("second try").expectingLast(1)).get(0).number())
+        .isEqualTo(4);
     assertThat(texts("c1")).containsExactly("question", "second try");
     assertThat(inbox.message("c1", 2)).isEmpty();
-    assertThatThrownBy(() -> inbox.edit("c1", 2, message -> message)).isInstanceOf(NotFoundException.class);
+    assertThatThrownBy(() -> inbox.edit("c1", 2, message -> message))
+        .isInstanceOf(NotFoundException.class);
     headway.flush();
     eventually(() -> assertThat(items()).extracting(StoredMessage::number).containsExactly(1L, 4L));
   }
@@ -57,8 +62,15 @@ abstract class DropContract extends ChatFixture {
     inbox.clear("c1");
     headway.flush();
 
-    assertThat(stored("c1")).extracting(Conversation::title, Conversation::preview, Conversation::messageCount, chat -> chat.get(UNREAD)).containsExactly("Trip", "", 0L, 0);
-    assertThat(storage.versions().head(CHAT, TIMEOUT).toString() + items()).doesNotContain("secret");
+    assertThat(stored("c1"))
+        .extracting(
+            Conversation::title,
+            Conversation::preview,
+            Conversation::messageCount,
+            chat -> chat.get(UNREAD))
+        .containsExactly("Trip", "", 0L, 0);
+    assertThat(storage.versions().head(CHAT, TIMEOUT).toString() + items())
+        .doesNotContain("secret");
     post("again");
     assertThat(numbersOf(elsewhere.messages("c1"))).containsExactly(2L);
   }
@@ -76,14 +88,16 @@ abstract class DropContract extends ChatFixture {
     assertThat(inbox.messages("c1").page(20).items()).extracting(Posted::number).isEqualTo(kept);
     assertThat(inbox.messages("c1").newestFirst().page(20).items()).hasSize(12);
     assertThat(probe.takeCalls()).hasSize(4);
-    for (Messages<Message> order : List.of(inbox.messages("c1"), inbox.messages("c1").newestFirst())) {
+    for (Messages<Message> order :
+        List.of(inbox.messages("c1"), inbox.messages("c1").newestFirst())) {
       assertThat(pages(order, 1)).hasSize(12).allMatch(page -> page.size() == 1);
     }
     assertThat(inbox.message("c1", 2)).isEmpty();
     assertThatThrownBy(() -> inbox.eraseMessage("c1", 2)).isInstanceOf(NotFoundException.class);
     inbox.dropAfter("c1", 4);
     assertThat(numbersOf(inbox.messages("c1"))).containsExactly(1L, 3L);
-    headway.flush(); assertThat(inbox.mend("c1")).isEmpty();
+    headway.flush();
+    assertThat(inbox.mend("c1")).isEmpty();
   }
 
   @Test
@@ -96,7 +110,9 @@ abstract class DropContract extends ChatFixture {
 
     storage.versions().delete(List.of(new ItemId.OfMessage(CHAT, 1)), TIMEOUT);
 
-    assertThatThrownBy(() -> texts("c1")).isInstanceOf(DamagedDataException.class).hasMessageContaining("message 1");
+    assertThatThrownBy(() -> texts("c1"))
+        .isInstanceOf(DamagedDataException.class)
+        .hasMessageContaining("message 1");
     assertThat(problems(inbox.mend("c1"))).contains(Finding.Problem.GAP);
   }
 
@@ -111,7 +127,8 @@ abstract class DropContract extends ChatFixture {
     headway.flush();
 
     assertThat(texts("c1")).containsExactly("kept", "next");
-    assertThat(problems(conversations.audit(ScanOptions.defaults()).findings())).containsExactly(Finding.Problem.LEFTOVER);
+    assertThat(problems(conversations.audit(ScanOptions.defaults()).findings()))
+        .containsExactly(Finding.Problem.LEFTOVER);
     assertThat(elsewhere.mend("c1")).singleElement().matches(Finding::mended);
     assertThat(items()).extracting(StoredMessage::number).containsExactly(1L, 3L);
   }
@@ -132,7 +149,8 @@ abstract class DropContract extends ChatFixture {
     inbox.post("c1", say("secret"), WriteOptions.requestId("r1"));
     inbox.clear("c1");
 
-    assertThat(elsewhere.post("c1", say("secret"), WriteOptions.requestId("r1"))).isEqualTo(new Posted<>(1, Instant.EPOCH, 0, Optional.empty(), true, true));
+    assertThat(elsewhere.post("c1", say("secret"), WriteOptions.requestId("r1")))
+        .isEqualTo(new Posted<>(1, Instant.EPOCH, 0, Optional.empty(), true, true));
     assertThat(texts("c1")).isEmpty();
   }
 
@@ -140,7 +158,9 @@ abstract class DropContract extends ChatFixture {
   @NeedsTransactions
   void thePreviewDoesNotGoBackToAMessageThatIsErasedMeanwhile() {
     post("secret", "dropped");
-    probe.once(CommitCall.class, real -> {
+    probe.once(
+        CommitCall.class,
+        real -> {
           elsewhere.eraseMessage("c1", 1);
           return real.proceed();
         });
@@ -155,7 +175,8 @@ abstract class DropContract extends ChatFixture {
     post("kept");
     Inbox<Message> bob = conversations.of("bob");
 
-    for (Runnable call : List.<Runnable>of(
+    for (Runnable call :
+        List.<Runnable>of(
             () -> bob.clear("c1"),
             () -> bob.dropAfter("c1", 5),
             () -> bob.mend("c1"),

@@ -92,9 +92,12 @@ abstract class Fixture {
     return open(Headway.builder(storage));
   }
 
-  Headway open(HeadwayBuilder builder) { return open(builder, TIMEOUT); }
+  Headway open(HeadwayBuilder builder) {
+    return open(builder, TIMEOUT);
+  }
 
- Headway open(HeadwayBuilder builder, Duration timeout) { Headway instance = builder.timeout(timeout).build();
+  Headway open(HeadwayBuilder builder, Duration timeout) {
+    Headway instance = builder.timeout(timeout).build();
     instances.add(instance);
     return instance;
   }

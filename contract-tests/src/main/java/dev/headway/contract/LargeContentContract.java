@@ -1,31 +1,32 @@
 package dev.headway.contract;
 
-import java.util.UUID;
-import dev.headway.conversations.Posted;
-import java.util.stream.Stream;
-import dev.headway.contract.PortCall.PartCall;
-import dev.headway.contract.PortCall.CommitCall;
-import java.util.Arrays;
-import dev.headway.errors.DamagedDataException;
-import dev.headway.errors.NotFoundException;
-import dev.headway.conversations.MessageChanges;
-import dev.headway.contract.PortCall.DeleteCall;
-import dev.headway.conversations.Artifacts;
-import org.junit.jupiter.api.BeforeEach;
-import dev.headway.contract.PortCall.WriteCall;
-import dev.headway.errors.InvalidInputException;
-import dev.headway.checks.Finding;
-import java.util.Random;
-import dev.headway.errors.CallAbortedException;
-import dev.headway.contract.PortCall.PutPartCall;
-import dev.headway.errors.StoreRejectedException;
-import dev.headway.records.Version;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import dev.headway.records.Fate;
-import dev.headway.records.WriteOptions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headway.checks.Finding;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.DeleteCall;
+import dev.headway.contract.PortCall.PartCall;
+import dev.headway.contract.PortCall.PutPartCall;
+import dev.headway.contract.PortCall.WriteCall;
+import dev.headway.conversations.Artifacts;
+import dev.headway.conversations.MessageChanges;
+import dev.headway.conversations.Posted;
+import dev.headway.errors.CallAbortedException;
+import dev.headway.errors.DamagedDataException;
+import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.NotFoundException;
+import dev.headway.errors.StoreRejectedException;
+import dev.headway.records.Fate;
+import dev.headway.records.Version;
+import dev.headway.records.WriteOptions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Messages and artifacts that no item holds. */
 abstract class LargeContentContract extends ChatFixture {
@@ -46,15 +47,26 @@ abstract class LargeContentContract extends ChatFixture {
 
     headway.conversations(Picture.class).of("ann").post("c1", new Picture(data));
 
-    assertThat(another().conversations(Picture.class).of("ann").message("c1", 1).flatMap(Posted::message).map(picture -> Arrays.equals(picture.data(), data))).contains(true);
+    assertThat(
+            another()
+                .conversations(Picture.class)
+                .of("ann")
+                .message("c1", 1)
+                .flatMap(Posted::message)
+                .map(picture -> Arrays.equals(picture.data(), data)))
+        .contains(true);
   }
 
   @Test
   void contentOverTheLimitIsRefusedWithoutARequest() {
     probe.takeCalls();
 
-    assertThatThrownBy(() -> post("x".repeat(4_200_000))).isInstanceOf(InvalidInputException.class).hasMessageContaining("the limit is 4200000");
-    assertThatThrownBy(() -> post("x".repeat(20_000_000))).isInstanceOf(InvalidInputException.class).hasMessageContaining("the limit is 4200000");
+    assertThatThrownBy(() -> post("x".repeat(4_200_000)))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("the limit is 4200000");
+    assertThatThrownBy(() -> post("x".repeat(20_000_000)))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("the limit is 4200000");
 
     assertThat(probe.takeCalls()).doesNotContain(CommitCall.class, PutPartCall.class);
   }
@@ -65,10 +77,14 @@ abstract class LargeContentContract extends ChatFixture {
     inbox.postAll("c1", together(text, text, "small", text));
 
     assertThat(pages(elsewhere.messages("c1"), 10)).extracting(List::size).containsExactly(3, 1);
-    assertThat(pages(elsewhere.messages("c1").newestFirst(), 10)).extracting(List::size).containsExactly(3, 1);
+    assertThat(pages(elsewhere.messages("c1").newestFirst(), 10))
+        .extracting(List::size)
+        .containsExactly(3, 1);
     MessageChanges<Message> first = elsewhere.messages("c1").poll(null);
     assertThat(List.of(first.messages().size(), first.more())).containsExactly(3, true);
-    assertThat(elsewhere.messages("c1").poll(first.cursor()).messages()).extracting(Posted::number).containsExactly(4L);
+    assertThat(elsewhere.messages("c1").poll(first.cursor()).messages())
+        .extracting(Posted::number)
+        .containsExactly(4L);
     assertThat(uploads()).hasSize(3);
   }
 
@@ -76,7 +92,9 @@ abstract class LargeContentContract extends ChatFixture {
   void anUploadThatIsCutShortShowsNothingAndMendRemovesIt() {
     inbox.postAsync("c1", say(large("kept")), WriteOptions.defaults()).join();
     probe.always(DeleteCall.class, call -> List.of());
-    probe.once(PutPartCall.class, call -> {
+    probe.once(
+        PutPartCall.class,
+        call -> {
           call.proceed();
           throw new StoreRejectedException("injected: the process ends", null);
         });
@@ -92,12 +110,15 @@ abstract class LargeContentContract extends ChatFixture {
 
   @Test
   void anUploadThatAMendHasRemovedIsMadeAgainOrRefused() {
-    Interceptor<PutPartCall, Boolean> mendMeanwhile = call -> call.proceed() && !elsewhere.mend("c1").isEmpty();
+    Interceptor<PutPartCall, Boolean> mendMeanwhile =
+        call -> call.proceed() && !elsewhere.mend("c1").isEmpty();
     probe.once(PutPartCall.class, mendMeanwhile);
     post(large("a"));
     probe.once(PutPartCall.class, mendMeanwhile);
 
-    failure(inbox.postAsync("c1", say(large("b")), WriteOptions.defaults()), CallAbortedException.class);
+    failure(
+        inbox.postAsync("c1", say(large("b")), WriteOptions.defaults()),
+        CallAbortedException.class);
 
     assertThat(texts("c1").equals(List.of(large("a")))).isTrue();
     assertThat(uploads()).hasSize(1);
@@ -106,11 +127,15 @@ abstract class LargeContentContract extends ChatFixture {
   @Test
   void aPostThatIsRepeatedOrFailsLeavesNoParts() {
     WriteOptions once = WriteOptions.requestId("r1");
-    probe.once(PutPartCall.class, call -> call.proceed() && !elsewhere.post("c1", say(large("a")), once).replay());
+    probe.once(
+        PutPartCall.class,
+        call -> call.proceed() && !elsewhere.post("c1", say(large("a")), once).replay());
     assertThat(inbox.post("c1", say(large("a")), once).replay()).isTrue();
     assertThat(uploads()).hasSize(1);
 
-    probe.once(PutPartCall.class, call -> {
+    probe.once(
+        PutPartCall.class,
+        call -> {
           elsewhere.erase("c1");
           return call.proceed();
         });
@@ -123,7 +148,13 @@ abstract class LargeContentContract extends ChatFixture {
   void aPostWhoseOutcomeIsUnknownKeepsItsParts() {
     loseNextReply(() -> probe.cut(CommitCall.class));
 
-    String ticket = unknown(() -> inbox.post("c1", say(large("a")), WriteOptions.defaults().withTimeout(SHORT.multipliedBy(3))));
+    String ticket =
+        unknown(
+            () ->
+                inbox.post(
+                    "c1",
+                    say(large("a")),
+                    WriteOptions.defaults().withTimeout(SHORT.multipliedBy(3))));
 
     assertThat(elsewhere.settle(ticket)).isEqualTo(new Fate.Applied<>(1L));
     assertThat(texts("c1").equals(List.of(large("a")))).isTrue();
@@ -145,8 +176,11 @@ abstract class LargeContentContract extends ChatFixture {
     post(large("a"));
     storage.versions().delete(List.copyOf(uploads().get(0).partIds()), TIMEOUT);
 
-    for (Runnable call : List.<Runnable>of(() -> texts("c1"), () -> inbox.edit("c1", 1, message -> message))) {
-      assertThatThrownBy(call::run).isInstanceOf(DamagedDataException.class).hasMessageContaining("part");
+    for (Runnable call :
+        List.<Runnable>of(() -> texts("c1"), () -> inbox.edit("c1", 1, message -> message))) {
+      assertThatThrownBy(call::run)
+          .isInstanceOf(DamagedDataException.class)
+          .hasMessageContaining("part");
     }
   }
 
@@ -154,14 +188,17 @@ abstract class LargeContentContract extends ChatFixture {
   @NeedsTransactions
   void anEditOrAnEraseTakesTheOldPartsAndAReaderMeanwhileSeesTheNewContent() {
     post(large("a"));
-    probe.once(PartCall.class, call -> {
+    probe.once(
+        PartCall.class,
+        call -> {
           elsewhere.edit("c1", 1, message -> say(UUID.randomUUID() + message.text()));
           return call.proceed();
         });
 
     Posted<Message> read = inbox.message("c1", 1).orElseThrow();
 
-    assertThat(List.of(read.revision(), read.message().orElseThrow().text().endsWith(large("a")))).containsExactly(2L, true);
+    assertThat(List.of(read.revision(), read.message().orElseThrow().text().endsWith(large("a"))))
+        .containsExactly(2L, true);
     assertThat(uploads()).hasSize(1);
     inbox.eraseMessage("c1", 1);
     assertThat(uploads()).isEmpty();
@@ -186,11 +223,26 @@ abstract class LargeContentContract extends ChatFixture {
     documents.put("a", large(""));
     loseNextReply(() -> {});
 
-    String second = documents.update("a", before -> UUID.randomUUID() + before.orElseThrow(), WriteOptions.requestId("r1")).state();
+    String second =
+        documents
+            .update(
+                "a",
+                before -> UUID.randomUUID() + before.orElseThrow(),
+                WriteOptions.requestId("r1"))
+            .state();
 
     Artifacts<String> seen = elsewhere.artifacts("c1", String.class);
-    assertThat(seen.history("a").stream().map(Version::state).toList().equals(List.of(large(""), second))).isTrue();
-    assertThat(Stream.of(seen.get("a").orElseThrow(), seen.list().page(1).items().get(0), seen.update("a", before -> "", WriteOptions.requestId("r1")))
+    assertThat(
+            seen.history("a").stream()
+                .map(Version::state)
+                .toList()
+                .equals(List.of(large(""), second)))
+        .isTrue();
+    assertThat(
+            Stream.of(
+                    seen.get("a").orElseThrow(),
+                    seen.list().page(1).items().get(0),
+                    seen.update("a", before -> "", WriteOptions.requestId("r1")))
                 .map(version -> version.state().equals(second)))
         .containsOnly(true);
     headway.flush();

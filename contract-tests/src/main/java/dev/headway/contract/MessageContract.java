@@ -214,6 +214,7 @@ abstract class MessageContract extends ChatFixture {
   }
 
   @Test
+  @NeedsTransactions
   void aPreviewNeverSplitsACharacterAndAnOversizedMessageChangesNothing() {
     String family = "👩‍👩‍👧‍👦";
     inbox.post("c1", say(family.repeat(50)));

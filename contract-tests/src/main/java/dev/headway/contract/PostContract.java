@@ -1,33 +1,34 @@
 package dev.headway.contract;
 
-import static org.assertj.core.api.Assertions.tuple;
-import dev.headway.Headway;
-import dev.headway.conversations.NewMessages;
-import java.util.stream.Stream;
-import dev.headway.conversations.Posted;
-import dev.headway.port.StoredVersion;
-import dev.headway.conversations.ConversationAttribute;
-import dev.headway.contract.PortCall.CommitCall;
-import java.time.Duration;
-import org.junit.jupiter.api.BeforeEach;
-import dev.headway.contract.PortCall.WriteCall;
-import dev.headway.errors.InvalidInputException;
-import dev.headway.errors.OutcomeUnknownException;
-import dev.headway.conversations.Conversation;
-import dev.headway.port.StoredMessage;
-import java.util.Collections;
-import dev.headway.conversations.Inbox;
-import java.util.stream.IntStream;
-import java.time.Instant;
-import dev.headway.errors.RequestIdException;
-import org.junit.jupiter.api.Test;
-import dev.headway.conversations.LastMessageMismatchException;
-import java.util.List;
-import dev.headway.conversations.Snapshot;
-import dev.headway.records.Fate;
-import dev.headway.records.WriteOptions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.headway.Headway;
+import dev.headway.contract.PortCall.CommitCall;
+import dev.headway.contract.PortCall.WriteCall;
+import dev.headway.conversations.Conversation;
+import dev.headway.conversations.ConversationAttribute;
+import dev.headway.conversations.Inbox;
+import dev.headway.conversations.LastMessageMismatchException;
+import dev.headway.conversations.NewMessages;
+import dev.headway.conversations.Posted;
+import dev.headway.conversations.Snapshot;
+import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.OutcomeUnknownException;
+import dev.headway.errors.RequestIdException;
+import dev.headway.port.StoredMessage;
+import dev.headway.port.StoredVersion;
+import dev.headway.records.Fate;
+import dev.headway.records.WriteOptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Posts that the head carries, several messages at once, and imports. */
 abstract class PostContract extends ChatFixture {
@@ -66,12 +67,15 @@ abstract class PostContract extends ChatFixture {
     headway.flush();
 
     assertThat(texts("c1")).containsExactly("edited", "(erased)");
-    assertThat(storage.versions().head(CHAT, TIMEOUT).toString() + items()).doesNotContain("secret");
+    assertThat(storage.versions().head(CHAT, TIMEOUT).toString() + items())
+        .doesNotContain("secret");
   }
 
   @Test
   void aLostReplyPostsOnceWhileARivalsPostHasNoItem() {
-    probe.once(CommitCall.class, real -> {
+    probe.once(
+        CommitCall.class,
+        real -> {
           elsewhere.post("c1", say("rival"));
           elsewhere.rename("c1", "moved on");
           return LOST;
@@ -90,11 +94,19 @@ abstract class PostContract extends ChatFixture {
     loseNextReply(() -> elsewhere.post("c1", say("next")));
     WriteOptions once = WriteOptions.requestId("r1");
 
-    List<Posted<Message>> posted = inbox.postAll("c1", together("call", "result").expectingLast(1), once, read.changeWithLast((before, last) -> last));
+    List<Posted<Message>> posted =
+        inbox.postAll(
+            "c1",
+            together("call", "result").expectingLast(1),
+            once,
+            read.changeWithLast((before, last) -> last));
 
     assertThat(posted).extracting(Posted::number).containsExactly(2L, 3L);
-    assertThat(elsewhere.postAll("c1", together("call", "result").expectingLast(1), once)).extracting(Posted::number, Posted::replay).containsExactly(tuple(2L, true), tuple(3L, true));
-    assertThatThrownBy(() -> inbox.postAll("c1", together("call"), once)).isInstanceOf(RequestIdException.class);
+    assertThat(elsewhere.postAll("c1", together("call", "result").expectingLast(1), once))
+        .extracting(Posted::number, Posted::replay)
+        .containsExactly(tuple(2L, true), tuple(3L, true));
+    assertThatThrownBy(() -> inbox.postAll("c1", together("call"), once))
+        .isInstanceOf(RequestIdException.class);
     assertThat(texts("c1")).containsExactly("question", "call", "result", "next");
     assertThat(stored("c1").get(read)).isEqualTo(3);
   }
@@ -106,18 +118,26 @@ abstract class PostContract extends ChatFixture {
     WriteOptions once = WriteOptions.requestId("r1");
 
     for (long expected : List.of(1L, 2L)) {
-      assertThatThrownBy(() -> inbox.postAll("c1", together("a", "b").expectingLast(expected), once))
-          .isInstanceOfSatisfying(LastMessageMismatchException.class, e -> assertThat(e.last()).isEqualTo(2));
+      assertThatThrownBy(
+              () -> inbox.postAll("c1", together("a", "b").expectingLast(expected), once))
+          .isInstanceOfSatisfying(
+              LastMessageMismatchException.class, e -> assertThat(e.last()).isEqualTo(2));
     }
     assertThat(texts("c1")).containsExactly("first", "theirs");
   }
 
   @Test
   void oneBadMessageStopsThemAll() {
-    for (Runnable call : List.<Runnable>of(
+    for (Runnable call :
+        List.<Runnable>of(
             () -> inbox.postAll("c1", together("fine", "x".repeat(4_200_000))),
-            () -> inbox.postAll("c1", together(Collections.nCopies(10, "x".repeat(390_000)).toArray(String[]::new))),
-            () -> inbox.postAll("c1", together("a", "b").withTimes(List.of(NOON, NOON.plusSeconds(301)))),
+            () ->
+                inbox.postAll(
+                    "c1",
+                    together(Collections.nCopies(10, "x".repeat(390_000)).toArray(String[]::new))),
+            () ->
+                inbox.postAll(
+                    "c1", together("a", "b").withTimes(List.of(NOON, NOON.plusSeconds(301)))),
             () -> inbox.postAll("c1", together("a").withTimes(List.of(Instant.MIN))),
             () -> together("a", "b").withTimes(List.of(NOON)),
             () -> together(new String[0]),
@@ -130,7 +150,8 @@ abstract class PostContract extends ChatFixture {
 
   @Test
   void theMostMessagesFitOnePostWithARequestId() {
-    String[] texts = IntStream.range(0, NewMessages.MAX).mapToObj(Integer::toString).toArray(String[]::new);
+    String[] texts =
+        IntStream.range(0, NewMessages.MAX).mapToObj(Integer::toString).toArray(String[]::new);
 
     inbox.postAll("c1", together(texts), WriteOptions.requestId("r1"));
 
@@ -142,10 +163,15 @@ abstract class PostContract extends ChatFixture {
     Instant then = NOON.minus(Duration.ofDays(400));
     inbox.startAt("old", "Imported", then);
 
-    inbox.postAll("old", together("a", "b").withTimes(List.of(then.plusNanos(1_000_999), then.plusSeconds(5))));
+    inbox.postAll(
+        "old",
+        together("a", "b").withTimes(List.of(then.plusNanos(1_000_999), then.plusSeconds(5))));
 
-    assertThat(elsewhere.messages("old").stream().map(Posted::time)).containsExactly(then.plusMillis(1), then.plusSeconds(5));
-    assertThat(stored("old")).extracting(Conversation::lastActivity, Conversation::preview).containsExactly(then.plusSeconds(5), "b");
+    assertThat(elsewhere.messages("old").stream().map(Posted::time))
+        .containsExactly(then.plusMillis(1), then.plusSeconds(5));
+    assertThat(stored("old"))
+        .extracting(Conversation::lastActivity, Conversation::preview)
+        .containsExactly(then.plusSeconds(5), "b");
     assertLists(inbox.recent(), "c1", "old");
   }
 
@@ -160,13 +186,15 @@ abstract class PostContract extends ChatFixture {
     assertThat(numbersOf(snapshot.messages())).containsExactly(1L, 2L, 3L);
     assertThat(numbersOf(snapshot.messages().after(1).before(3))).containsExactly(2L);
     assertThat(conversations.of("bob").snapshot("c1")).isEmpty();
-    assertThat(Stream.of("c1", "c2").map(conversations.of("bob")::isTaken)).containsExactly(true, false);
+    assertThat(Stream.of("c1", "c2").map(conversations.of("bob")::isTaken))
+        .containsExactly(true, false);
   }
 
   @Test
   void aReceiptExpiresAfterAWeekAndItsTicketThenStaysUnknown() {
     loseNextReply(() -> probe.cut(CommitCall.class));
-    Inbox<Message> hurried = open(Headway.builder(probe.storage()), SHORT).conversations(Message.class).of("ann");
+    Inbox<Message> hurried =
+        open(Headway.builder(probe.storage()), SHORT).conversations(Message.class).of("ann");
     String ticket = unknown(() -> hurried.rename("c1", "renamed"));
     Headway next = another();
     for (String title : List.of("second", "third")) {

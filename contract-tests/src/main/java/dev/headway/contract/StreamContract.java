@@ -1,28 +1,30 @@
 package dev.headway.contract;
 
-import dev.headway.conversations.Posted;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import java.util.stream.LongStream;
-import dev.headway.conversations.MessageStream;
-import dev.headway.errors.NotFoundException;
-import dev.headway.conversations.MessageChanges;
-import java.util.NavigableMap;
-import org.junit.jupiter.api.BeforeEach;
-import dev.headway.port.RecordKey;
-import dev.headway.contract.PortCall.WriteCall;
-import java.util.Map;
-import java.util.Collections;
-import dev.headway.errors.InvalidCursorException;
-import java.util.Optional;
-import dev.headway.errors.StreamEndedException;
-import java.util.function.Consumer;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import dev.headway.conversations.Conversation;
-import dev.headway.records.WriteOptions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headway.contract.PortCall.WriteCall;
+import dev.headway.conversations.Conversation;
+import dev.headway.conversations.MessageChanges;
+import dev.headway.conversations.MessageStream;
+import dev.headway.conversations.Posted;
+import dev.headway.errors.InvalidCursorException;
+import dev.headway.errors.NotFoundException;
+import dev.headway.errors.StreamEndedException;
+import dev.headway.port.RecordKey;
+import dev.headway.records.WriteOptions;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Messages that are streamed, and the pollers that follow a conversation. */
 abstract class StreamContract extends ChatFixture {
@@ -47,7 +49,8 @@ abstract class StreamContract extends ChatFixture {
       reply.append("\ude00");
     }
 
-    assertThat(elsewhere.message("c1", 1)).contains(new Posted<>(1, NOON, 1, Optional.of(say("Lisbon 😀")), false, false));
+    assertThat(elsewhere.message("c1", 1))
+        .contains(new Posted<>(1, NOON, 1, Optional.of(say("Lisbon 😀")), false, false));
   }
 
   @Test
@@ -72,49 +75,68 @@ abstract class StreamContract extends ChatFixture {
 
     assertThat(posted).isEqualTo(new Posted<>(1, NOON, 2, Optional.of(say("Lisbon")), true, false));
     assertThat(elsewhere.message("c1", 1)).contains(posted);
-    assertThat(stored("c1")).extracting(Conversation::preview, chat -> chat.get(UNREAD)).containsExactly("Lisbon", 1);
+    assertThat(stored("c1"))
+        .extracting(Conversation::preview, chat -> chat.get(UNREAD))
+        .containsExactly("Lisbon", 1);
     for (Runnable call : List.<Runnable>of(() -> reply.append("x"), reply::flush, reply::finish)) {
-      assertThatThrownBy(call::run).isInstanceOf(StreamEndedException.class).hasMessageContaining("finished");
+      assertThatThrownBy(call::run)
+          .isInstanceOf(StreamEndedException.class)
+          .hasMessageContaining("finished");
     }
   }
 
   @Test
   @NeedsTransactions
   void aStreamBringsNothingBackThatOthersHaveFinishedErasedOrDropped() {
-    Map<String, Consumer<String>> ends = Map.of(
-            "finished", id -> elsewhere.edit(id, 1, message -> say("theirs")),
-            "erased", id -> elsewhere.eraseMessage(id, 1),
-            "dropped", id -> elsewhere.clear(id),
-            "gone", id -> elsewhere.erase(id));
-    ends.forEach((reason, end) -> {
+    Map<String, Consumer<String>> ends = new LinkedHashMap<>();
+    ends.put("finished", id -> elsewhere.edit(id, 1, message -> say("theirs")));
+    ends.put("erased", id -> elsewhere.eraseMessage(id, 1));
+    ends.put("dropped", id -> elsewhere.clear(id));
+    ends.put("gone", id -> elsewhere.erase(id));
+    ends.forEach(
+        (reason, end) -> {
           inbox.start(reason, "");
-          MessageStream<Message> flushing = inbox.stream(reason, ChatFixture::say, WriteOptions.requestId("r1"));
-          MessageStream<Message> finishing = inbox.stream(reason, ChatFixture::say, WriteOptions.requestId("r1"));
+          MessageStream<Message> flushing =
+              inbox.stream(reason, ChatFixture::say, WriteOptions.requestId("r1"));
+          MessageStream<Message> finishing =
+              inbox.stream(reason, ChatFixture::say, WriteOptions.requestId("r1"));
           headway.flush();
           end.accept(reason);
           flushing.append("secret");
 
-          assertThatThrownBy(flushing::flush).isInstanceOf(StreamEndedException.class).hasMessageContaining("because").hasMessageContaining(reason);
-          assertThatThrownBy(() -> flushing.append("more")).isInstanceOf(StreamEndedException.class);
-          assertThatThrownBy(() -> finishing.finishWith(say("secret"))).isInstanceOf(StreamEndedException.class);
+          assertThatThrownBy(flushing::flush)
+              .isInstanceOf(StreamEndedException.class)
+              .hasMessageContaining("because")
+              .hasMessageContaining(reason);
+          assertThatThrownBy(() -> flushing.append("more"))
+              .isInstanceOf(StreamEndedException.class);
+          assertThatThrownBy(() -> finishing.finishWith(say("secret")))
+              .isInstanceOf(StreamEndedException.class);
           RecordKey key = RecordKey.conversation(reason);
-          assertThat(storage.versions().head(key, TIMEOUT) + "" + storage.conversations().messages(key, 1, 9, 9, TIMEOUT)).doesNotContain("secret");
+          assertThat(
+                  storage.versions().head(key, TIMEOUT)
+                      + ""
+                      + storage.conversations().messages(key, 1, 9, 9, TIMEOUT))
+              .doesNotContain("secret");
         });
   }
 
   @Test
   void aRepeatedRequestIdTakesAnUnfinishedMessageOver() {
-    try (MessageStream<Message> first = inbox.stream("c1", ChatFixture::say, WriteOptions.requestId("r1"))) {
+    try (MessageStream<Message> first =
+        inbox.stream("c1", ChatFixture::say, WriteOptions.requestId("r1"))) {
       first.append("a first try");
     }
 
-    try (MessageStream<Message> again = elsewhere.stream("c1", ChatFixture::say, WriteOptions.requestId("r1"))) {
+    try (MessageStream<Message> again =
+        elsewhere.stream("c1", ChatFixture::say, WriteOptions.requestId("r1"))) {
       assertThat(again.started().replay()).isTrue();
       again.append("anew");
     }
 
     assertThat(texts("c1")).containsExactly("anew");
-    assertThatThrownBy(() -> conversations.of("bob").stream("c1", ChatFixture::say)).isInstanceOf(NotFoundException.class);
+    assertThatThrownBy(() -> conversations.of("bob").stream("c1", ChatFixture::say))
+        .isInstanceOf(NotFoundException.class);
   }
 
   @Test
@@ -162,8 +184,10 @@ abstract class StreamContract extends ChatFixture {
 
     assertThat(changes.messages()).extracting(Posted::number).containsExactly(2L);
     assertThat(changes.keepThrough()).isEqualTo(1);
-    assertThatThrownBy(() -> inbox.messages("c1").poll(changes.cursor())).isInstanceOf(InvalidCursorException.class);
-    assertThatThrownBy(() -> conversations.of("bob").messages("c1").after(1).poll(changes.cursor())).isInstanceOf(NotFoundException.class);
+    assertThatThrownBy(() -> inbox.messages("c1").poll(changes.cursor()))
+        .isInstanceOf(InvalidCursorException.class);
+    assertThatThrownBy(() -> conversations.of("bob").messages("c1").after(1).poll(changes.cursor()))
+        .isInstanceOf(NotFoundException.class);
   }
 
   /** Keeps a copy of "c1", as a browser would. */
@@ -178,7 +202,8 @@ abstract class StreamContract extends ChatFixture {
       copy.tailMap(changes.keepThrough(), false).clear();
       changes.messages().forEach(posted -> copy.put(posted.number(), posted));
       assertThat(changes.more()).isFalse();
-      assertThat(copy.values()).containsExactlyElementsOf(elsewhere.messages("c1").stream().toList());
+      assertThat(copy.values())
+          .containsExactlyElementsOf(elsewhere.messages("c1").stream().toList());
       return changes.messages().stream().map(Posted::number).toList();
     }
   }

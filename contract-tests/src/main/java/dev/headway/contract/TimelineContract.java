@@ -1,6 +1,5 @@
 package dev.headway.contract;
 
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -27,6 +26,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -103,11 +103,13 @@ abstract class TimelineContract extends Fixture {
     ids.forEach(id -> devices.record(id, NOON, id));
     devices.record("d7", NOON.minusSeconds(1), "earlier");
 
-    Map<String, Report<String>> latest = devices.latestOfEach(Stream.concat(Stream.of("none", "d39"), ids.stream()).toList());
+    Map<String, Report<String>> latest =
+        devices.latestOfEach(Stream.concat(Stream.of("none", "d39"), ids.stream()).toList());
 
     assertThat(latest.keySet()).containsExactlyElementsOf(ids);
     assertThat(latest.values()).map(Report::state).isEqualTo(ids);
-    assertThatThrownBy(() -> devices.latestOfEach(List.of("d1", ""))).isInstanceOf(InvalidInputException.class);
+    assertThatThrownBy(() -> devices.latestOfEach(List.of("d1", "")))
+        .isInstanceOf(InvalidInputException.class);
   }
 
   @Test

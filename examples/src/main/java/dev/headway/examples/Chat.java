@@ -9,7 +9,7 @@ import dev.headway.records.WriteOptions;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** An inbox with an unread count, a streamed reply and a document. */
+/** An inbox with an unread count, an edited reply and a document. */
 final class Chat {
   record Message(String author, String text) {}
 

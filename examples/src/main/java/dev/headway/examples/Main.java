@@ -52,6 +52,7 @@ public final class Main {
       Bank.run(headway, lines::add);
       Fleet.run(headway, lines::add);
       Chat.run(headway, lines::add);
+      Assistant.run(headway, lines::add);
       Shop.run(headway, lines::add);
       DepositHandler handler = new DepositHandler(headway);
       handler.open("lambda");

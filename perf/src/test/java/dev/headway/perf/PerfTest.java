@@ -125,7 +125,7 @@ class PerfTest {
     for (String command :
         List.of(
             "",
-            "operations --seconds 0.05 --reports 5 --rtt-ms 0",
+            "operations --seconds 0.05 --reports 5 --stream-seconds 0.4 --rtt-ms 0",
             "scale --versions 600 --rtt-ms 0",
             "sweep --writers 1,2 --repeats 1 --seconds 0.1 --warmup-seconds 0 --contenders headway --html "
                 + page,

@@ -1,11 +1,5 @@
 package dev.headway.proof;
 
-import java.util.Arrays;
-import dev.headway.contract.PortCall.CheckpointCall;
-import dev.headway.port.Entry;
-import dev.headway.contract.PortCall.NextUploadCall;
-import dev.headway.contract.PortCall.PartCall;
-import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectNestedClass;
 
@@ -13,10 +7,13 @@ import dev.headway.contract.InterceptedStorage;
 import dev.headway.contract.Interceptor;
 import dev.headway.contract.PortCall;
 import dev.headway.contract.PortCall.AddCall;
+import dev.headway.contract.PortCall.CheckpointCall;
 import dev.headway.contract.PortCall.ClaimCall;
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.contract.PortCall.FenceCall;
 import dev.headway.contract.PortCall.MarkedClaimCall;
+import dev.headway.contract.PortCall.NextUploadCall;
+import dev.headway.contract.PortCall.PartCall;
 import dev.headway.contract.PortCall.PurgeCall;
 import dev.headway.contract.PortCall.PutCall;
 import dev.headway.contract.PortCall.ReportsCall;
@@ -33,6 +30,7 @@ import dev.headway.port.Add;
 import dev.headway.port.Addition;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
+import dev.headway.port.Entry;
 import dev.headway.port.Head;
 import dev.headway.port.HistoryMode;
 import dev.headway.port.RecordKey;
@@ -41,6 +39,8 @@ import dev.headway.port.Storage;
 import dev.headway.port.Summary;
 import dev.headway.port.Trim;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -184,20 +184,59 @@ class BrokenAdapterTest {
             }),
         defect("c2", "revives a deleted conversation", TouchCall.class, BrokenAdapterTest::revive),
         defect("c6", "purges nothing", PurgeCall.class, call -> true),
-        defect("c1", "commits whatever the activity", CommitCall.class,
-            call -> call.proceedWith(rebuilt(call, commit -> new Commit(commit.key(), commit.base(), commit.next(), commit.entries(), commit.messages(), commit.activity(), false)))),
-        defect("c2", "revives an idle conversation", TouchCall.class,
-            call -> call.proceedWith(new TouchCall(call.args().key(), call.args().owner(), call.args().time(), Instant.MIN))),
-        defect("c4", "lets a late message replace its item", WriteCall.class, call -> {
-              call.real().versions().delete(call.args().entries().stream().map(Entry::id).toList(), ANY);
+        defect(
+            "c1",
+            "commits whatever the activity",
+            CommitCall.class,
+            call ->
+                call.proceedWith(
+                    rebuilt(
+                        call,
+                        commit ->
+                            new Commit(
+                                commit.key(),
+                                commit.base(),
+                                commit.next(),
+                                commit.entries(),
+                                commit.messages(),
+                                commit.activity(),
+                                false)))),
+        defect(
+            "c2",
+            "revives an idle conversation",
+            TouchCall.class,
+            call ->
+                call.proceedWith(
+                    new TouchCall(
+                        call.args().key(), call.args().owner(), call.args().time(), Instant.MIN))),
+        defect(
+            "c4",
+            "lets a late message replace its item",
+            WriteCall.class,
+            call -> {
+              call.real()
+                  .versions()
+                  .delete(call.args().entries().stream().map(Entry::id).toList(), ANY);
               return call.proceed();
             }),
-        defect("c7", "takes any checkpoint", CheckpointCall.class, call -> {
+        defect(
+            "c7",
+            "takes any checkpoint",
+            CheckpointCall.class,
+            call -> {
               call.real().versions().delete(List.of(call.args().message().id()), ANY);
               return call.real().versions().write(List.of(call.args().message()), ANY).isEmpty();
             }),
-        defect("c8", "cuts a part short", PartCall.class, call -> call.proceed().map(data -> Arrays.copyOf(data, 65_536))),
-        defect("c9", "finds only the first upload", NextUploadCall.class, call -> call.proceed().filter(any -> call.args().after().isEmpty())),
+        defect(
+            "c8",
+            "cuts a part short",
+            PartCall.class,
+            call -> call.proceed().map(data -> Arrays.copyOf(data, 65_536))),
+        defect(
+            "c9",
+            "finds only the first upload",
+            NextUploadCall.class,
+            call -> call.proceed().filter(any -> call.args().after().isEmpty())),
         addsIgnoring(
             "j1a",
             "the commit id",

@@ -16,7 +16,10 @@ class ManualTest {
 
   @Test
   void everyJavaSnippetIsInTheExamples() throws IOException {
-    String examples = squeezed(read(ROOT.resolve("examples/src"), ".java"));
+    String examples =
+        squeezed(
+            read(ROOT.resolve("examples/src"), ".java")
+                + read(ROOT.resolve("integrations"), "Test.java"));
 
     // A blank line may stand for code that a snippet leaves out.
     assertThat(

@@ -5,11 +5,20 @@ import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.engine.content.Manifest;
 import dev.headway.engine.content.Parts;
 import dev.headway.engine.paging.Loader;
+import dev.headway.engine.paging.Span;
+import dev.headway.engine.time.BriefWait;
 import dev.headway.engine.time.Deadline;
+import dev.headway.errors.DamagedDataException;
+import dev.headway.port.Head;
+import dev.headway.port.Marker;
+import dev.headway.port.RecordKey;
 import dev.headway.port.StoredMessage;
+import dev.headway.port.Summary;
 import dev.headway.state.Attributes;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One owner's messages as users see them: decoded, and with large content read from its parts. */
@@ -33,6 +42,33 @@ record MessageContent<M>(Owner owner, CheckedCodec<M> codec, Previews<M> preview
   @Override
   public Optional<Posted<M>> load(StoredMessage stored, Deadline deadline) {
     return load(stored, false, deadline);
+  }
+
+  /**
+   * Returns those of a request's messages that are still shown. A transaction's marker can be
+   * visible before its head.
+   */
+  Map<Long, StoredMessage> answeredBy(Marker marker, Span span, Deadline deadline) {
+    RecordKey key = marker.key();
+    Head head =
+        new BriefWait(owner.engine().timing(), deadline)
+            .find(
+                key,
+                () ->
+                    Optional.of(owner.head(key, deadline))
+                        .filter(read -> new Summary(read.state()).highestNumber() >= span.high()))
+            .orElseThrow(
+                () ->
+                    new DamagedDataException(
+                        key
+                            + ": a request's message "
+                            + span.high()
+                            + " is beyond the head, as when that is restored from a backup without the conversation's other items",
+                        null));
+    MessageSequence messages = owner.messages(key).from(head);
+    return messages
+        .all(span, () -> deadline)
+        .collect(Collectors.toMap(StoredMessage::number, message -> message));
   }
 
   /** Returns a message that a repeated request id has written, as it is now. */

@@ -211,7 +211,7 @@ final class MessageEdit<M> {
     }
     Optional<StoredMessage> stored =
         Optional.ofNullable(
-            owner.messagesOf(marker, new Span(number, number, false), deadline).get(number));
+            content.answeredBy(marker, new Span(number, number, false), deadline).get(number));
     if (stored.filter(message -> message.revision() == 1).isPresent()) {
       throw RequestId.usedOtherwise(key, marker.requestId());
     }

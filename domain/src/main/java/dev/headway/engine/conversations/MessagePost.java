@@ -183,7 +183,7 @@ final class MessagePost<M> {
       throw RequestId.usedOtherwise(key, marker.requestId());
     }
     Span span = new Span(marker.version(), marker.version() + encoded.size() - 1, false);
-    Map<Long, StoredMessage> found = owner.messagesOf(marker, span, deadline);
+    Map<Long, StoredMessage> found = content.answeredBy(marker, span, deadline);
     if (found.values().stream()
         .anyMatch(message -> !message.commitId().equals(marker.commitId()))) {
       throw RequestId.usedOtherwise(key, marker.requestId());

@@ -1,13 +1,9 @@
 package dev.headway.engine.conversations;
 
-import dev.headway.conversations.NewMessages;
 import dev.headway.engine.Engine;
 import dev.headway.engine.content.Uploads;
 import dev.headway.engine.indexes.RequiredIndexes;
 import dev.headway.engine.indexes.Shards;
-import dev.headway.engine.paging.Pager;
-import dev.headway.engine.paging.Span;
-import dev.headway.engine.time.BriefWait;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.TimeLimits;
 import dev.headway.engine.time.Timing;
@@ -15,7 +11,6 @@ import dev.headway.engine.write.Change;
 import dev.headway.engine.write.Draft;
 import dev.headway.engine.write.Verdict;
 import dev.headway.engine.write.Write;
-import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.LayoutMismatchException;
 import dev.headway.errors.NotFoundException;
@@ -24,7 +19,6 @@ import dev.headway.internal.scalars.Timestamps;
 import dev.headway.port.Head;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
-import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
 import dev.headway.records.Note;
@@ -35,10 +29,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,34 +84,6 @@ record Owner(
   /** Returns a conversation's messages, behind this owner's check. */
   MessageSequence messages(RecordKey key) {
     return new MessageSequence(engine, key, deadline -> head(key, deadline));
-  }
-
-  /**
-   * Returns those of a request's messages that are still shown. A transaction's marker can be
-   * visible before its head.
-   */
-  Map<Long, StoredMessage> messagesOf(Marker marker, Span span, Deadline deadline) {
-    RecordKey key = marker.key();
-    Head head =
-        new BriefWait(engine.timing(), deadline)
-            .find(
-                key,
-                () ->
-                    Optional.of(head(key, deadline))
-                        .filter(read -> new Summary(read.state()).highestNumber() >= span.high()))
-            .orElseThrow(
-                () ->
-                    new DamagedDataException(
-                        key
-                            + ": a request's message "
-                            + span.high()
-                            + " is beyond the head, as when that is restored from a backup without the conversation's other items",
-                        null));
-    MessageSequence messages = messages(key).from(head);
-    return Pager.all(
-            (@Nullable Span rest) ->
-                messages.read(rest == null ? span : rest, NewMessages.MAX, deadline))
-        .collect(Collectors.toMap(StoredMessage::number, message -> message));
   }
 
   /**

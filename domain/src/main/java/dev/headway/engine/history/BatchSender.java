@@ -1,6 +1,5 @@
 package dev.headway.engine.history;
 
-import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.engine.sizes.Sizes;
@@ -18,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -190,12 +190,14 @@ final class BatchSender {
 
   private List<PendingItem> take() {
     List<PendingItem> batch = new ArrayList<>();
-    Map<ItemId, String> owners = new HashMap<>(); long bytes = 0;
+    Map<ItemId, String> owners = new HashMap<>();
+    long bytes = 0;
     while (!queue.isEmpty() && batch.size() < batchSize && bytes < MAX_BATCH_BYTES) {
       if (!batch.isEmpty() && (goesAlone.test(batch.get(0)) || goesAlone.test(queue.element()))) {
         break;
       }
-      // After a restore from a backup, two commits' entries can have one id, and neither stands for the other.
+      // After a restore from a backup, two commits' entries can have one id, and neither stands for
+      // the other.
       PendingItem next = queue.element();
       if (!owners.computeIfAbsent(next.id, id -> next.owner()).equals(next.owner())) {
         break;

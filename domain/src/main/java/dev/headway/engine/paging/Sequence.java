@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -108,9 +109,14 @@ public abstract class Sequence<E> {
 
   /** Returns all items, read as they are consumed. Each slice has a deadline of its own. */
   public Stream<E> all() {
+    return all(Span.ALL, timing::deadline);
+  }
+
+  /** Returns those of a span, read as they are consumed. */
+  public Stream<E> all(Span span, Supplier<Deadline> deadline) {
     return Pager.all(
         (@Nullable Span rest) ->
-            read(rest == null ? Span.ALL : rest, Listing.MAX_PAGE_SIZE, timing.deadline()));
+            read(rest == null ? span : rest, Listing.MAX_PAGE_SIZE, deadline.get()));
   }
 
   /** Returns one item; empty if the head does not show it. */

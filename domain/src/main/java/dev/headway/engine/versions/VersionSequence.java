@@ -1,13 +1,11 @@
 package dev.headway.engine.versions;
 
 import dev.headway.engine.Engine;
-import dev.headway.engine.paging.Pager;
 import dev.headway.engine.paging.Sequence;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.time.Deadline;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.LayoutMismatchException;
-import dev.headway.paging.Listing;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
@@ -18,7 +16,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One record's versions: from their items, from what the head carries, and less what retention
@@ -43,11 +40,7 @@ public final class VersionSequence extends Sequence<StoredVersion> {
   /** Returns whether the record has since been deleted, and then created with another state. */
   public boolean wasRecreated(StoredVersion since, Deadline deadline) {
     Span later = Span.ALL.within(since.number() + 1, Long.MAX_VALUE);
-    Iterator<StoredVersion> versions =
-        Pager.all(
-                (@Nullable Span rest) ->
-                    read(rest == null ? later : rest, Listing.MAX_PAGE_SIZE, deadline))
-            .iterator();
+    Iterator<StoredVersion> versions = all(later, () -> deadline).iterator();
     for (StoredVersion before = since; versions.hasNext(); ) {
       StoredVersion next = versions.next();
       if (before.life() == StoredVersion.Life.DELETED && !next.state().equals(before.state())) {

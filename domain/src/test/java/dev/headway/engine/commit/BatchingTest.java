@@ -126,7 +126,8 @@ class BatchingTest extends WalletRig {
   }
 
   @Test
-  void postsLeaveRoomForTheHeadAndAReceipt() { storage.setHistoryMode(HistoryMode.TRANSACTION);
+  void postsLeaveRoomForTheHeadAndAReceipt() {
+    storage.setHistoryMode(HistoryMode.TRANSACTION);
     Inbox<String> inbox = headway.conversations(String.class).of("ann");
     inbox.start("c1", "");
     settle();

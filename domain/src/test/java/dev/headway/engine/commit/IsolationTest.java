@@ -111,7 +111,10 @@ class IsolationTest extends WalletRig {
   void anEditWhoseReadKeepsFailingHoldsUpNoPost() {
     Inbox<String> inbox = headway.conversations(String.class).of("ann");
     inbox.start("c1", "Trip");
-    inbox.post("c1", "first"); settle(); inbox.rename("c1", "The head no longer carries it"); always(MessagesCall.class, throwing(down));
+    inbox.post("c1", "first");
+    settle();
+    inbox.rename("c1", "The head no longer carries it");
+    always(MessagesCall.class, throwing(down));
     var edit = meanwhile(() -> inbox.edit("c1", 1, text -> "edited"));
     sleep(1);
 

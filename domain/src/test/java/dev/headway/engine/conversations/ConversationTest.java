@@ -7,6 +7,7 @@ import dev.headway.checks.Finding;
 import dev.headway.checks.Finding.Problem;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
+import dev.headway.codec.Codecs;
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.contract.PortCall.ListCall;
 import dev.headway.contract.PortCall.MessagesCall;
@@ -42,6 +43,7 @@ import dev.headway.state.Value;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -154,7 +156,8 @@ class ConversationTest extends Rig {
 
   @Test
   void aMessageThatIsBrieflyInvisibleIsAwaitedAndOneThatIsGoneIsDamage() {
-    inbox.post("c1", "a".repeat(5000)); once(MessagesCall.class, call -> new Slice<>(List.of(), null));
+    inbox.post("c1", "a".repeat(5000));
+    once(MessagesCall.class, call -> new Slice<>(List.of(), null));
     assertThat(inbox.edit("c1", 1, text -> text + "b").message()).contains("a".repeat(5000) + "b");
 
     always(MessagesCall.class, call -> new Slice<>(List.of(), null));
@@ -316,6 +319,72 @@ class ConversationTest extends Rig {
     Artifacts<String> documents = inbox.artifacts("c1", String.class);
 
     assertThat(documents.put("a", "text")).isEqualTo(documents.get("a").orElseThrow());
+  }
+
+  sealed interface Part {}
+
+  record Text(String value) implements Part {}
+
+  record Reasoning(String text) implements Part {}
+
+  record Block(String type, String text) {}
+
+  @Test
+  void aMessageOfPartsHasItsTextsAsThePreview() {
+    record Sealed(String role, List<Part> parts) {}
+    record Typed(List<Block> content) {}
+    record Plain(List<String> parts) {}
+
+    headway
+        .conversations(Sealed.class)
+        .of("ann")
+        .post(
+            "c1",
+            new Sealed(
+                "bot",
+                List.of(
+                    new Reasoning("hmm"),
+                    new Text("Lisbon,"),
+                    new Text(" "),
+                    new Text("then Porto"))));
+    assertThat(preview()).isEqualTo("Lisbon, then Porto");
+    headway
+        .conversations(Typed.class)
+        .of("ann")
+        .post(
+            "c1",
+            new Typed(List.of(new Block("tool_result", "{}"), new Block("output_text", "Faro"))));
+    assertThat(preview()).isEqualTo("Faro");
+    headway.conversations(Plain.class).of("ann").post("c1", new Plain(List.of("a", "b")));
+    assertThat(preview()).isEqualTo("a b");
+  }
+
+  @Test
+  void aRepairListsWhatAnEarlierReleaseHasDeletedSoThatItsOwnerCanBeErased() {
+    inbox.post("c1", "secret");
+    tamper(CHAT, state -> state.with(Summary.STATUS, new Value.Text("DELETED")));
+    reopen(builder -> builder);
+    Conversations<String> upgraded = headway.conversations(String.class);
+    assertThat(upgraded.of("ann").eraseAll()).isZero();
+
+    assertThat(upgraded.repairIndexes(ScanOptions.defaults()).mended()).isEqualTo(1);
+
+    assertThat(upgraded.of("ann").eraseAll()).isEqualTo(1);
+    assertThat(upgraded.verifyIndexes(ScanOptions.defaults()).found()).isZero();
+  }
+
+  @Test
+  void aMessageCannotPassForAManifest() {
+    Inbox<Map<String, Object>> maps =
+        headway
+            .conversations(
+                Codecs.<Map<String, Object>>ofMaps(map -> map, map -> map),
+                ConversationOptions.defaults())
+            .of("ann");
+
+    assertThatThrownBy(() -> maps.post("c1", Map.of("@parts", Map.of())))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("@parts");
   }
 
   private String preview() {

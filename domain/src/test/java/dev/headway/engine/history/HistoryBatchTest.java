@@ -1,8 +1,5 @@
 package dev.headway.engine.history;
 
-import dev.headway.state.Attributes;
-import dev.headway.port.StoredVersion;
-import dev.headway.port.Entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +8,9 @@ import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.events.Event;
+import dev.headway.port.Entry;
+import dev.headway.port.StoredVersion;
+import dev.headway.state.Attributes;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -183,7 +183,11 @@ class HistoryBatchTest extends HistoryRig {
     List<Entry> current = versions(1, 1);
     setHead(current, 1);
     var unused = history.write(current, scheduler.nanoTime(), MS);
-    var lost = history.write(List.of(new StoredVersion(KEY, 1, NOON, "lost", Attributes.EMPTY)), scheduler.nanoTime() - 1000 * MS, MS);
+    var lost =
+        history.write(
+            List.of(new StoredVersion(KEY, 1, NOON, "lost", Attributes.EMPTY)),
+            scheduler.nanoTime() - 1000 * MS,
+            MS);
 
     flush();
 

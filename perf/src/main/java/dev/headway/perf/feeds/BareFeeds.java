@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
@@ -70,8 +71,7 @@ public record BareFeeds(DynamoDbClient client, String table, Retry retry) implem
   }
 
   /** Reads the count, and then writes the message and the conversation in one transaction. */
-  @Override
-  public void post(String owner, String id) {
+  public void postInTransaction(String id) {
     retry.untilWon(
         () -> {
           long seen =
@@ -109,11 +109,17 @@ public record BareFeeds(DynamoDbClient client, String table, Retry retry) implem
   }
 
   /** A put and then an update: a crash between them leaves the inbox behind. */
-  public void postUnsafely(String id) {
+  @Override
+  public void post(String owner, String id) {
     client.putItem(
         put ->
             put.tableName(table)
-                .item(message(id, Timestamps.format(Instant.now(), ChronoUnit.NANOS))));
+                .item(
+                    message(
+                        id,
+                        Timestamps.format(Instant.now(), ChronoUnit.NANOS)
+                            + "#"
+                            + UUID.randomUUID())));
     client.updateItem(moveActivity(id, activity(id)).build());
   }
 
@@ -147,6 +153,30 @@ public record BareFeeds(DynamoDbClient client, String table, Retry retry) implem
     return get(partition(id), "METADATA").containsValue(fromS("USER#" + owner))
         ? newest(partition(id), "MESSAGE#", "MESSAGE#~", PAGE)
         : 0;
+  }
+
+  /** Puts an item of a conversation that holds a text. */
+  public void putText(String id, String sort, String text) {
+    client.putItem(
+        put -> put.tableName(table).item(item(partition(id), sort, Map.of("text", fromS(text)))));
+  }
+
+  /** Sets a conversation's title. */
+  public void rename(String id, String title) {
+    client.updateItem(
+        update ->
+            update
+                .tableName(table)
+                .key(item(partition(id), "METADATA", Map.of()))
+                .updateExpression("SET title = :title")
+                .expressionAttributeValues(Map.of(":title", fromS(title))));
+  }
+
+  /**
+   * Reads a conversation's items whose sort keys start with that, and returns how many there were.
+   */
+  public int startingWith(String id, String prefix) {
+    return newest(partition(id), prefix, prefix + "~", Integer.MAX_VALUE);
   }
 
   /** Reads one item consistently. */

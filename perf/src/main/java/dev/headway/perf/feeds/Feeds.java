@@ -28,6 +28,9 @@ public interface Feeds extends AutoCloseable {
   /** Reads the newest page of messages, if the conversation is that owner's. */
   int messages(String owner, String id);
 
+  /** Waits for what is written in the background. */
+  default void flush() {}
+
   @Override
   default void close() {}
 }

@@ -27,7 +27,9 @@ public final class HeadwayFeeds implements Feeds {
   /** What every device reports. */
   public static final Status STATUS = new Status("OK", 87);
 
-  static final Message MESSAGE = new Message("Shall we leave on Friday, or wait for the weekend?");
+  /** It has 200 bytes. */
+  static final Message MESSAGE =
+      new Message("Shall we leave on Friday, or wait for the weekend?".repeat(4));
 
   private final Headway headway;
   private final Timeline<Status> devices;
@@ -83,6 +85,11 @@ public final class HeadwayFeeds implements Feeds {
   @Override
   public int messages(String owner, String id) {
     return of(owner).messages(id).newestFirst().page(PAGE).items().size();
+  }
+
+  @Override
+  public void flush() {
+    headway.flush();
   }
 
   @Override

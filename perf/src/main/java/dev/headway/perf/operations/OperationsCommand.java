@@ -15,7 +15,6 @@ import dev.headway.timelines.Report;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -29,8 +28,10 @@ import picocli.CommandLine.Option;
 @Command(
     name = "operations",
     description =
-        "Times reads, transfers, posts and a bulk load beside the same work by hand, one call at a time.")
+        "Times reads, transfers, posts and a bulk load beside the same work by hand, one call at a time, and counts what a chat is billed.")
 public final class OperationsCommand extends PerfCommand {
+  private static final int DEVICES = 200;
+
   @Mixin StoreFlags store = new StoreFlags();
 
   @Option(
@@ -45,11 +46,18 @@ public final class OperationsCommand extends PerfCommand {
       description = "In the bulk load. Default: ${DEFAULT-VALUE}.")
   int reports = 500;
 
+  @Option(
+      names = "--stream-seconds",
+      paramLabel = "S",
+      description = "How long the streamed reply takes. Default: ${DEFAULT-VALUE}.")
+  double streamSeconds = 10;
+
   private final String run = UUID.randomUUID().toString();
 
   @Override
   public Integer call() {
     Duration measured = Flags.seconds("--seconds", seconds);
+    Duration streamed = Flags.seconds("--stream-seconds", streamSeconds);
     Flags.check(reports > 0 && reports <= 100_000, "--reports must be from 1 to 100000");
     out()
         .println(
@@ -67,6 +75,10 @@ public final class OperationsCommand extends PerfCommand {
           out().print(comparison.run(measured.dividedBy(2), measured));
           out().flush();
         }
+        if (transactions) {
+          out().println("What a chat is billed, with the writes that follow in the background:");
+          out().print(new ChatCosts(arena.meter(), feeds, bare, run, streamed).measure());
+        }
       }
     }
     return 0;
@@ -80,6 +92,11 @@ public final class OperationsCommand extends PerfCommand {
       feeds.start(run, run + i);
     }
     wallets.flush();
+    List<String> devices = IntStream.range(0, DEVICES).mapToObj(i -> run + "device" + i).toList();
+    devices.forEach(device -> feeds.report(device, Instant.EPOCH));
+    feeds.start(run, run + "chat");
+    bare.start(run, run + "bare");
+    IntStream.range(0, 2 * Feeds.PAGE).forEach(i -> feeds.post(run, run + "chat"));
     String partition = HeadwayWallets.TYPE + "#" + run;
     AtomicLong second = new AtomicLong();
     Supplier<List<Report<HeadwayFeeds.Status>>> load =
@@ -113,6 +130,26 @@ public final class OperationsCommand extends PerfCommand {
             "get", () -> wallets.records().get(run), "bare SDK", () -> bare.get(partition, "v0")),
         Comparison.of("latest", () -> feeds.latest(run), "bare SDK", () -> bare.latest(run)),
         Comparison.of(
+            "latest of " + DEVICES,
+            () -> feeds.devices().latestOfEach(devices),
+            "a loop of queries",
+            () -> devices.forEach(bare::latest)),
+        Comparison.of(
+            "page of messages",
+            () -> feeds.messages(run, run + "chat"),
+            "bare SDK",
+            () -> bare.messages(run, run + "chat")),
+        Comparison.of(
+            "post",
+            () -> feeds.post(run, run + "chat"),
+            "put and update (unsafe)",
+            () -> bare.post(run, run + "bare")),
+        Comparison.of(
+            "10 posts in a row",
+            () -> IntStream.range(0, 10).forEach(i -> feeds.post(run, run + "chat")),
+            "put and update (unsafe)",
+            () -> IntStream.range(0, 10).forEach(i -> bare.post(run, run + "bare"))),
+        Comparison.of(
             "touch", () -> feeds.touch(run, run + 0), "bare SDK", () -> bare.touch(run, run + 1)),
         Comparison.of(
             "page of history",
@@ -132,25 +169,18 @@ public final class OperationsCommand extends PerfCommand {
         new TransactionWallets(bare.client(), bare.table(), Contender.Settings.DEFAULTS);
     Stream.of("a", "b").forEach(id -> wallets.create(run + id));
     Stream.of("c", "d").forEach(id -> recipe.create(run + id));
-    feeds.start(run, run + "chat");
-    bare.start(run, run + "bare");
-    IntStream.range(0, 2 * Feeds.PAGE).forEach(i -> feeds.post(run, run + "chat"));
+    feeds.start(run, run + "talk");
+    bare.start(run, run + "plain");
     return List.of(
-        Comparison.of(
-            "page of messages",
-            () -> feeds.messages(run, run + "chat"),
-            "bare SDK",
-            () -> bare.messages(run, run + "chat")),
         Comparison.of(
             "transfer",
             () -> wallets.transfer(run + "a", run + "b"),
             "read, then transaction",
             () -> recipe.transfer(run + "c", run + "d")),
-        new Comparison(
+        Comparison.of(
             "post",
-            List.of(
-                Map.entry("headway", () -> feeds.post(run, run + "chat")),
-                Map.entry("read, then transaction", () -> bare.post(run, run + "bare")),
-                Map.entry("put and update (unsafe)", () -> bare.postUnsafely(run + "bare")))));
+            () -> feeds.post(run, run + "talk"),
+            "read, then transaction",
+            () -> bare.postInTransaction(run + "plain")));
   }
 }

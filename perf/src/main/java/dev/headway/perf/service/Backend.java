@@ -40,8 +40,7 @@ final class Backend implements AutoCloseable {
     this.scenario = scenario;
     this.arena =
         store.openTable(
-            Contender.Settings.DEFAULTS,
-            scenario == Scenario.CHAT || contender.needsTransactions(Contender.Settings.DEFAULTS));
+            Contender.Settings.DEFAULTS, contender.needsTransactions(Contender.Settings.DEFAULTS));
     boolean ofWallets = scenario == Scenario.HOT_WALLET || scenario == Scenario.MANY_WALLETS;
     this.ledger = ofWallets ? new Ledger(arena, contender, scenario.keys()) : null;
     for (int i = 0; i < instances; i++) {
@@ -89,6 +88,7 @@ final class Backend implements AutoCloseable {
    */
   boolean audit(PrintWriter out) {
     wallets.forEach(Wallets::flush);
+    feeds.forEach(Feeds::flush);
     long acknowledged = ledger != null ? ledger.acknowledged() : written.get();
     long wrong;
     if (ledger != null) {

@@ -53,7 +53,7 @@ public final class GatlingCommand extends PerfCommand {
       split = ",",
       paramLabel = "N",
       description =
-          "Arrivals a second in each scenario, and a quarter of that in chat. One run for each, until one fails. Default: 40.")
+          "Arrivals a second in each scenario. One run for each, until one fails. Default: 40.")
   List<Integer> rates = List.of(40);
 
   @Option(

@@ -36,7 +36,7 @@ public class LoadSimulation extends Simulation {
     Duration warmup = Duration.parse(System.getProperty("warmup"));
     for (String name : System.getProperty("scenarios").split(",", -1)) {
       Scenario scenario = Scenario.valueOf(name);
-      double arrivals = scenario.arrivals(Integer.getInteger("rate"));
+      int arrivals = Integer.getInteger("rate");
       populations.add(
           calls(scenario, scenario + " warm-up")
               .injectOpen(rampUsersPerSec(1).to(arrivals).during(warmup))

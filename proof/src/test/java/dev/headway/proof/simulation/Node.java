@@ -1,8 +1,8 @@
 package dev.headway.proof.simulation;
 
-import dev.headway.conversations.ConversationOptions;
 import dev.headway.Headway;
 import dev.headway.conversations.ConversationAttribute;
+import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Conversations;
 import dev.headway.conversations.Inbox;
 import dev.headway.errors.HeadwayException;
@@ -72,7 +72,9 @@ final class Node {
 
   final Timeline<String> devices;
   final Conversations<Tokens> conversations;
-  final Inbox<Tokens> inbox; final Inbox<Replies.Reply> replies; final Inbox<String> shortLived;
+  final Inbox<Tokens> inbox;
+  final Inbox<Replies.Reply> replies;
+  final Inbox<String> shortLived;
 
   Node(
       Stage stage,
@@ -114,8 +116,13 @@ final class Node {
     logs = headway.records("LOG", Tokens.class, RecordOptions.<Tokens>defaults().keepLast(12));
     devices = headway.timeline("DEVICE", String.class, TimelineOptions.index(LAST_SEEN));
     conversations = headway.conversations(Tokens.class);
-    inbox = conversations.of("ann"); replies = headway.conversations(Replies.Reply.class).of("bob");
- shortLived = headway.conversations(String.class, ConversationOptions.<String>defaults().keepFor(ShortLivedChats.KEPT)).of("cid");
+    inbox = conversations.of("ann");
+    replies = headway.conversations(Replies.Reply.class).of("bob");
+    shortLived =
+        headway
+            .conversations(
+                String.class, ConversationOptions.<String>defaults().keepFor(ShortLivedChats.KEPT))
+            .of("cid");
   }
 
   /** Waits for a write in its future form, and throws what the blocking form would. */

@@ -48,7 +48,9 @@ class PortSimulationTest {
         "settled as NotApplied",
         "unknown for good");
     tally.assertReached(Set.of(), UsersCode.BRANCHES.toArray(String[]::new));
-    tally.assertReached(Set.of(), AddBranches.ALL); tally.assertReached(Set.of(), Replies.BRANCHES); tally.assertReached(Set.of(), "mended EXPIRED");
+    tally.assertReached(Set.of(), AddBranches.ALL);
+    tally.assertReached(Set.of(), Replies.BRANCHES);
+    tally.assertReached(Set.of(), "mended EXPIRED");
 
     // It is too rare for a short pass; NestedWritesTest stages it.
     assertThat(tally.get(UsersCode.CYCLE)).isGreaterThanOrEqualTo(Pass.size(0, 1));

@@ -1,10 +1,5 @@
 package dev.headway.proof.simulation;
 
-import java.util.Objects;
-import dev.headway.port.Storage;
-import dev.headway.port.StoredMessage;
-import dev.headway.port.MessageWrite;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.Headway;
@@ -31,8 +26,11 @@ import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Entry;
 import dev.headway.port.HistoryMode;
+import dev.headway.port.MessageWrite;
 import dev.headway.port.Slice;
+import dev.headway.port.Storage;
 import dev.headway.port.StoreUnavailableException;
+import dev.headway.port.StoredMessage;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -40,12 +38,14 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /**
  * The in-memory adapter behind faulty ports, on simulated time. It repeats exactly from its seed.
@@ -70,9 +70,9 @@ final class PortStage implements Stage {
   private final List<Entry> invisible = new ArrayList<>();
 
   /** What is still seen in the place of an invisible message that was edited. */
- private final Map<Object, Entry> replaced = new HashMap<>();
+  private final Map<Object, Entry> replaced = new HashMap<>();
 
- PortStage(long seed, Tally tally) {
+  PortStage(long seed, Tally tally) {
     this.scheduler = new SimulatedScheduler(new SplittableRandom(seed));
     this.tally = tally;
     this.adds = new AddBranches(tally);
@@ -98,9 +98,12 @@ final class PortStage implements Stage {
         .random(new SplittableRandom(random.nextLong()));
   }
 
-  @Override public Storage storage() { return storage; }
+  @Override
+  public Storage storage() {
+    return storage;
+  }
 
- @Override
+  @Override
   public boolean hasTransactions() {
     return true;
   }
@@ -147,12 +150,19 @@ final class PortStage implements Stage {
     Object answer = suffer(weather.next(), call, weather);
     List<Entry> appearing =
         call.args() instanceof CommitCall sent && answer instanceof CommitResult.Committed
-            ? sent.commits().stream().flatMap(commit -> Stream.concat(commit.entries().stream(), commit.messages().stream().map(MessageWrite::message))).toList()
+            ? sent.commits().stream()
+                .flatMap(
+                    commit ->
+                        Stream.concat(
+                            commit.entries().stream(),
+                            commit.messages().stream().map(MessageWrite::message)))
+                .toList()
             : List.of();
     invisible.addAll(appearing);
     scheduler.sleep(
         weather.below(!appearing.isEmpty() && weather.below(8) == 0 ? 80_000_000 : 3_000_000));
-    invisible.removeAll(appearing); appearing.forEach(replaced::remove);
+    invisible.removeAll(appearing);
+    appearing.forEach(replaced::remove);
     weather.thaw();
     if (answer instanceof StoreUnavailableException trouble) {
       throw trouble;
@@ -213,7 +223,11 @@ final class PortStage implements Stage {
     if (call.args() instanceof CommitCall sent) {
       for (MessageWrite write : sent.commits().get(0).messages()) {
         StoredMessage next = write.message();
-        storage.conversations().messages(next.key(), next.number(), next.number(), 1, call.timeout()).items().forEach(before -> replaced.putIfAbsent(next, before));
+        storage
+            .conversations()
+            .messages(next.key(), next.number(), next.number(), 1, call.timeout())
+            .items()
+            .forEach(before -> replaced.putIfAbsent(next, before));
       }
     }
     var answer = call.proceed();
@@ -246,7 +260,13 @@ final class PortStage implements Stage {
   private Object visible(PortRequest<?, ?> call, Object answer) {
     Object seen = answer;
     if (answer instanceof Slice<?, ?> slice) {
-      seen = new Slice<>(slice.items().stream().<Object>map(item -> isVisible(item) ? item : replaced.get(item)).filter(Objects::nonNull).toList(), slice.resume());
+      seen =
+          new Slice<>(
+              slice.items().stream()
+                  .<Object>map(item -> isVisible(item) ? item : replaced.get(item))
+                  .filter(Objects::nonNull)
+                  .toList(),
+              slice.resume());
     } else if (answer instanceof Optional<?> item) {
       seen = item.filter(this::isVisible);
     } else if (call.args() instanceof MissingCall missing) {

@@ -1,7 +1,7 @@
 package dev.headway.proof.simulation;
 
-import dev.headway.port.Storage;
 import dev.headway.HeadwayBuilder;
+import dev.headway.port.Storage;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -16,9 +16,9 @@ interface Stage {
   HeadwayBuilder instance(Weather weather, InstantSource storeTime, RandomGenerator random);
 
   /** Returns the store itself, with no faults. */
- Storage storage();
+  Storage storage();
 
- boolean hasTransactions();
+  boolean hasTransactions();
 
   /** Runs the tasks side by side, and waits for all. */
   void together(List<Runnable> tasks);

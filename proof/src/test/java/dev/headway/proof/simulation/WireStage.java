@@ -1,11 +1,11 @@
 package dev.headway.proof.simulation;
 
-import dev.headway.port.Storage;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headway.Headway;
 import dev.headway.HeadwayBuilder;
 import dev.headway.dynamodb.DynamoDbStorage;
 import dev.headway.port.HistoryMode;
+import dev.headway.port.Storage;
 import dev.headway.testbed.network.Clients;
 import dev.headway.testbed.network.Faults;
 import dev.headway.testbed.network.Link;
@@ -78,9 +78,12 @@ final class WireStage implements Stage, AutoCloseable {
             .withClock(storeTime));
   }
 
-  @Override public Storage storage() { return DynamoDbStorage.of(clients.open(Link.clear(), 1), table); }
+  @Override
+  public Storage storage() {
+    return DynamoDbStorage.of(clients.open(Link.clear(), 1), table);
+  }
 
- @Override
+  @Override
   public boolean hasTransactions() {
     return transactions;
   }

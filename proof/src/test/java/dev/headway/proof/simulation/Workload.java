@@ -40,24 +40,39 @@ final class Workload {
           "history",
           "query");
   private static final List<String> OTHERS =
-      List.of("note", "log", "log", "report", "touch", "count", "inbox", "flush", "post", "post", "messages");
+      List.of(
+          "note",
+          "log",
+          "log",
+          "report",
+          "touch",
+          "count",
+          "inbox",
+          "flush",
+          "post",
+          "post",
+          "messages");
   private static final List<String> TRANSACTIONAL =
       List.of("transfer", "transfer", "transfer", "edit", "artifact");
 
   private static final List<String> ADDS =
       List.of("add", "add", "take", "take", "take", "hit", "hit");
 
-  private final List<String> kinds = new ArrayList<>(); final Replies replies = new Replies(); final ShortLivedChats shortLived = new ShortLivedChats();
+  private final List<String> kinds = new ArrayList<>();
+  final Replies replies = new Replies();
+  final ShortLivedChats shortLived = new ShortLivedChats();
 
   /**
    * Creates the mix of one world.
    *
    * @param addWeight how often the adds are among the other operations; with any, the accounts have
    *     no index
-   * @param chatWeight how often the writes of an AI chat are among them */
+   * @param chatWeight how often the writes of an AI chat are among them
+   */
   Workload(boolean transactions, int addWeight, int chatWeight) {
     Collections.nCopies(chatWeight, Replies.KINDS).forEach(kinds::addAll);
-    Collections.nCopies(transactions ? chatWeight : 0, Replies.TRANSACTIONAL).forEach(kinds::addAll);
+    Collections.nCopies(transactions ? chatWeight : 0, Replies.TRANSACTIONAL)
+        .forEach(kinds::addAll);
     kinds.addAll(chatWeight > 0 ? ShortLivedChats.KINDS : List.of());
     kinds.addAll(ON_ACCOUNTS);
     kinds.addAll(OTHERS);
@@ -75,13 +90,16 @@ final class Workload {
             token,
             rare == 0 ? "erase" : rare < 3 ? "delete" : kinds.get(random.nextInt(kinds.size())));
     operation.hasRequestId =
-        random.nextInt(3) == 0 && !List.of("count", "erase", "touch").contains(operation.kind) && !ShortLivedChats.KINDS.contains(operation.kind);
+        random.nextInt(3) == 0
+            && !List.of("count", "erase", "touch").contains(operation.kind)
+            && !ShortLivedChats.KINDS.contains(operation.kind);
     WriteOptions options =
         operation.hasRequestId ? WriteOptions.requestId(token) : WriteOptions.defaults();
     if (ON_ACCOUNTS.contains(operation.kind)
         || List.of("delete", "transfer", "add", "take").contains(operation.kind)) {
       new AccountOperations(operation, options, random).define();
-    } else if (Replies.KINDS.contains(operation.kind) || Replies.TRANSACTIONAL.contains(operation.kind)) {
+    } else if (Replies.KINDS.contains(operation.kind)
+        || Replies.TRANSACTIONAL.contains(operation.kind)) {
       replies.define(operation, options, random);
     } else if (ShortLivedChats.KINDS.contains(operation.kind)) {
       shortLived.define(operation, random);

@@ -47,7 +47,8 @@ final class World {
     this.faultRate = faultRate;
     this.origin = stage.nanoTime();
     this.addWeight = List.of(0, 10, 0, 100).get(Math.floorMod(seed, 4));
-    this.workload = new Workload(stage.hasTransactions(), addWeight, Math.floorMod(seed, 4) == 2 ? 5 : 0);
+    this.workload =
+        new Workload(stage.hasTransactions(), addWeight, Math.floorMod(seed, 4) == 2 ? 5 : 0);
   }
 
   /** Runs about that many operations, and throws if anything is not as promised. */
@@ -58,7 +59,8 @@ final class World {
       calm.inbox.start(Workload.CHAT, "");
       calm.hits.create(Workload.SINGLE, Hits.ONE);
       calm.notes.create(Workload.SINGLE, new Node.Tokens(List.of()));
-      calm.inbox.post(Workload.CHAT, new Node.Tokens(List.of()), Node.POSTS.set(1)); calm.replies.start(Replies.ID, "");
+      calm.inbox.post(Workload.CHAT, new Node.Tokens(List.of()), Node.POSTS.set(1));
+      calm.replies.start(Replies.ID, "");
       Stream.generate(this::openFaulty).limit(INSTANCES).forEach(nodes::add);
       stage.together(
           IntStream.range(0, CLIENTS)
@@ -74,7 +76,9 @@ final class World {
       stage.together(all.stream().skip(1).<Runnable>map(node -> node.headway::close).toList());
       stage.quiesce();
       new Checker(calm, operations, tally).check(addWeight == 0);
-      Hits.check(calm, operations, tally); workload.replies.check(calm, stage.storage()); workload.shortLived.check(calm, stage.storage());
+      Hits.check(calm, operations, tally);
+      workload.replies.check(calm, stage.storage());
+      workload.shortLived.check(calm, stage.storage());
     } finally {
       all.forEach(node -> node.headway.close());
     }

@@ -26,6 +26,7 @@ public final class Meter implements Link {
   private final LongAdder writeUnits = new LongAdder();
   private final LongAdder indexWriteUnits = new LongAdder();
   private final LongAdder failedConditions = new LongAdder();
+  private final LongAdder replyBytes = new LongAdder();
 
   /**
    * One item of a write; its {@code change} is kept only for items that are written conditionally.
@@ -42,6 +43,7 @@ public final class Meter implements Link {
     count(request);
     List<Charge> charges = charges(request);
     Reply reply = noteIndexes(request, next);
+    replyBytes.add(reply.body.length);
     boolean failed = !charges.isEmpty() && reply.conditionFailed();
     if (failed) {
       failedConditions.increment();
@@ -97,12 +99,18 @@ public final class Meter implements Link {
     return failedConditions.sum();
   }
 
+  /** Returns the size of all replies, as they were sent. */
+  public long replyBytes() {
+    return replyBytes.sum();
+  }
+
   /** Sets the counts to zero. */
   public void reset() {
     requests.clear();
     writeUnits.reset();
     indexWriteUnits.reset();
     failedConditions.reset();
+    replyBytes.reset();
   }
 
   void count(Request request) {
