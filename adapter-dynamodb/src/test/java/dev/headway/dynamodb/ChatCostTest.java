@@ -1,5 +1,6 @@
 package dev.headway.dynamodb;
 
+import java.util.concurrent.CopyOnWriteArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.Headway;
@@ -115,18 +116,18 @@ class ChatCostTest {
       table.set(
           PK, "METADATA", "hw_changes", AttributeValue.fromB(SdkBytes.fromByteArray(new byte[3])));
     }
-    StringBuffer replies = new StringBuffer();
+    List<String> replies = new CopyOnWriteArrayList<>();
     table.network =
         (request, next) -> {
           Reply reply = next.send(request);
-          replies.append(reply.json());
+          replies.add(reply.json().toString());
           return reply;
         };
 
     table.requests(headway, () -> assertThat(artifacts.list().page(20).items()).hasSize(5));
 
     assertThat(table.meter.requestCount()).isEqualTo(requests);
-    assertThat(replies).contains("current").doesNotContain("outdated");
+    assertThat(replies.toString()).contains("current").doesNotContain("outdated");
   }
 
   @Test

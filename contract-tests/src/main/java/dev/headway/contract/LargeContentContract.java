@@ -1,15 +1,18 @@
 package dev.headway.contract;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.checks.Finding;
+import dev.headway.codec.Codecs;
 import dev.headway.contract.PortCall.CommitCall;
 import dev.headway.contract.PortCall.DeleteCall;
 import dev.headway.contract.PortCall.PartCall;
 import dev.headway.contract.PortCall.PutPartCall;
 import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.conversations.Artifacts;
+import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.MessageChanges;
 import dev.headway.conversations.Posted;
 import dev.headway.errors.CallAbortedException;
@@ -20,8 +23,10 @@ import dev.headway.errors.StoreRejectedException;
 import dev.headway.records.Fate;
 import dev.headway.records.Version;
 import dev.headway.records.WriteOptions;
+import dev.headway.state.Codec;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -41,19 +46,21 @@ abstract class LargeContentContract extends ChatFixture {
 
   @Test
   void fourMegabytesThatDoNotCompressComeBackWhole() {
-    record Picture(byte[] data) {}
     byte[] data = new byte[4 << 20];
     new Random(1).nextBytes(data);
+    Codec<byte[]> pictures =
+        Codecs.ofMaps(
+            bytes -> Map.of("data", bytes), fields -> (byte[]) requireNonNull(fields.get("data")));
 
-    headway.conversations(Picture.class).of("ann").post("c1", new Picture(data));
+    headway.conversations(pictures, ConversationOptions.defaults()).of("ann").post("c1", data);
 
     assertThat(
             another()
-                .conversations(Picture.class)
+                .conversations(pictures, ConversationOptions.defaults())
                 .of("ann")
                 .message("c1", 1)
                 .flatMap(Posted::message)
-                .map(picture -> Arrays.equals(picture.data(), data)))
+                .map(read -> Arrays.equals(read, data)))
         .contains(true);
   }
 
