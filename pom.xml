@@ -22,6 +22,7 @@
     <module>adapter-inmemory</module>
     <module>testbed</module>
     <module>adapter-dynamodb</module>
+    <module>integrations</module>
     <module>proof</module>
     <module>perf</module>
   </modules>
@@ -61,6 +62,11 @@
       <dependency>
         <groupId>dev.headway</groupId>
         <artifactId>headway-testbed</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>headway-chat-memory</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -155,6 +161,35 @@
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.11.3</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <failOnWarnings>true</failOnWarnings>
+            <detectJavaApiLink>false</detectJavaApiLink>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <quiet>true</quiet>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
       </plugins>
     </pluginManagement>
     <plugins>
@@ -245,7 +280,7 @@
   </build>
 
   <profiles>
-    <!-- The four modules that users depend on are those with a module descriptor. -->
+    <!-- Users depend on the modules with a module descriptor, and on the integrations. -->
     <profile>
       <id>published</id>
       <activation>
@@ -266,32 +301,9 @@
         <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
-            <version>3.3.1</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
-              </execution>
-            </executions>
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.11.3</version>
-            <configuration>
-              <doclint>all,-missing</doclint>
-              <failOnWarnings>true</failOnWarnings>
-              <detectJavaApiLink>false</detectJavaApiLink>
-              <detectOfflineLinks>false</detectOfflineLinks>
-              <quiet>true</quiet>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar</goal>
-                </goals>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>

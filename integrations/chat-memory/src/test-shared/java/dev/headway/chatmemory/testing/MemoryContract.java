@@ -1,0 +1,199 @@
+package dev.headway.chatmemory.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headway.chatmemory.MemoryKey;
+import dev.headway.conversations.Conversation;
+import dev.headway.conversations.ConversationOptions;
+import dev.headway.errors.OutcomeUnknownException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import dev.headway.events.Event;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+/** Owners, the inbox, the life of a conversation, and failures. */
+public abstract class MemoryContract<M> extends MemoryFixture<M> {
+  protected MemoryContract(Kit<M> kit) {
+    super(kit);
+  }
+
+  @Test
+  void anUnknownIdIsEmptyAndStartsNothing() {
+    memory.clear(ANN);
+    memory.add(ANN, List.of());
+
+    assertThat(memory.get(ANN)).isEmpty();
+    assertThat(inbox.recent().stream()).isEmpty();
+  }
+
+  @Test
+  void theWholeTranscriptIsInTheOwnersInbox() {
+    add(kit.system("secret"));
+    assertThat(conversation().preview()).isEmpty();
+    addEach(kit.turns(1, 10));
+
+    Conversation listed = inbox.recent().page(5).items().get(0);
+    assertThat(listed.title()).isEqualTo("q1");
+    assertThat(listed.preview()).isEqualTo("a10");
+    assertThat(listed.id()).doesNotContain("default").isEqualTo(conversation().id());
+    assertThat(memory.transcripts().keyOf(listed)).contains(ANN);
+    assertThat(memory.transcripts().keyOf(inbox.start("other", ""))).isEmpty();
+    assertThat(transcript()).isEqualTo(after(kit.system("secret"), kit.turns(1, 10)));
+  }
+
+  @Test
+  void aTitleIsOneShortLineAndNeverReplacesTheApplications() {
+    MemoryKey other = new MemoryKey("ann", "other");
+    memory.add(other, List.of(kit.user(" Plan\n\n" + "😀".repeat(100))));
+    add(kit.system("s"));
+    inbox.rename(conversation().id(), "Mine");
+    add(kit.user("q"));
+
+    assertThat(memory.transcripts().find(other).orElseThrow().title()).isEqualTo("Plan " + "😀".repeat(55));
+    assertThat(conversation().title()).isEqualTo("Mine");
+  }
+
+  @Test
+  void ownersShareNothing() {
+    List<MemoryKey> keys =
+        List.of(ANN, new MemoryKey("bob", "default"), new MemoryKey("a", "b:c"), new MemoryKey("a:b", "c"), new MemoryKey("annd", "efault"));
+    keys.forEach(key -> memory.add(key, List.of(kit.user(key.toString()))));
+
+    keys.forEach(key -> assertThat(memory.get(key)).isEqualTo(List.of(kit.user(key.toString()))));
+    memory.clear(keys.get(1));
+    assertThat(memory.get(ANN)).hasSize(1);
+    assertThat(memory.transcripts().inbox("bob").get(conversation().id())).isEmpty();
+  }
+
+  @Test
+  void aClearedConversationGoesOn() {
+    addEach(after(kit.system("s"), kit.turns(1, 5)));
+    String id = conversation().id();
+
+    kit.memory(instances.open(), 6).clear(ANN);
+    assertThat(memory.get(ANN)).isEmpty();
+    addEach(after(kit.system("s"), kit.turns(6, 6)));
+
+    assertThat(memory.get(ANN)).isEqualTo(after(kit.system("s"), kit.turns(6, 6))).isEqualTo(transcript());
+    assertThat(conversation().id()).isEqualTo(id);
+  }
+
+  @Test
+  void anIdGoesOnAfterEachEndOfItsConversation() {
+    List<Consumer<String>> ends = List.of(inbox::delete, inbox::erase, id -> inbox.eraseAll());
+    Memory<M> reader = kit.memory(instances.open(), 6);
+    for (int i = 0; i < 12; i++) {
+      addEach(kit.turns(i, i));
+      assertThat(kit.memory(instances.open(), 6).get(ANN)).isEqualTo(kit.turns(i, i));
+      assertThat(reader.get(ANN)).isEqualTo(kit.turns(i, i));
+
+      ends.get(i % 3).accept(conversation().id());
+      assertThat(reader.get(ANN)).isEmpty();
+    }
+  }
+
+  @Test
+  void retentionRemovesOldMessagesAndAnIdleIdGoesOn() {
+    Memory<M> kept = kit.memory(instances.open(), 6, ConversationOptions.<M>defaults().keepFor(Duration.ofDays(10)));
+    kept.add(ANN, List.of(kit.user("old"), kit.call("c")));
+    instances.pass(Duration.ofDays(6));
+    kept.add(ANN, List.of(kit.result("c"), kit.assistant("new")));
+    instances.pass(Duration.ofDays(6));
+    assertThat(kept.get(ANN)).isEqualTo(List.of(kit.assistant("new")));
+
+    instances.pass(Duration.ofDays(6));
+    kept.add(ANN, kit.turns(1, 1));
+    assertThat(kept.get(ANN)).isEqualTo(kit.turns(1, 1));
+  }
+
+  @Test
+  void concurrentAddsLoseNothingFromTheFirstUseOn() throws Exception {
+    List<Memory<M>> memories = List.of(kit.memory(instances.open(), 500), kit.memory(instances.open(), 500));
+    CyclicBarrier start = new CyclicBarrier(8);
+    List<Callable<Void>> writers = new ArrayList<>();
+    for (int i = 0; i < 8; i++) {
+      int writer = i;
+      writers.add(
+          () -> {
+            start.await();
+            kit.turns(writer * 5, writer * 5 + 4).forEach(message -> memories.get(writer % 2).add(ANN, List.of(message)));
+            return null;
+          });
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(8);
+    try {
+      for (Future<Void> done : threads.invokeAll(writers)) {
+        done.get();
+      }
+    } finally {
+      threads.shutdownNow();
+    }
+
+    assertThat(transcript()).containsExactlyInAnyOrderElementsOf(kit.turns(0, 39));
+    assertThat(transcript()).containsSubsequence(kit.turns(5, 9));
+    assertThat(memories.get(0).get(ANN)).isEqualTo(transcript());
+    assertThat(inbox.recent().stream()).hasSize(1);
+  }
+
+  @Test
+  void oneAddMayHaveMoreMessagesThanAPost() {
+    memory.add(ANN, kit.turns(1, 100));
+
+    assertThat(memory.get(ANN)).isEqualTo(kit.turns(98, 100));
+    assertThat(transcript()).isEqualTo(kit.turns(1, 100));
+  }
+
+  @Test
+  void aLargeMessageComesBack() {
+    M large = kit.user("é".repeat(600_000));
+    add(large);
+
+    assertThat(memory.get(ANN).equals(List.of(large))).isTrue();
+  }
+
+  @Test
+  void anAddWhoseOutcomeIsUnknownIsSettled() {
+    Memory<M> hasty =
+        kit.memory(
+            instances.open(
+                builder ->
+                    builder
+                        .timeout(Duration.ofSeconds(1))
+                        .listener(
+                            event -> {
+                              if (event instanceof Event.OutcomeUnknown) {
+                                instances.storage.mishaps().heal();
+                              }
+                            })),
+            6);
+    addEach(kit.turns(1, 1));
+    instances.pass(Duration.ZERO);
+
+    instances.storage.mishaps().loseNextReplyAndGoDown();
+    hasty.add(ANN, kit.turns(2, 2));
+    hasty.add(ANN, kit.turns(3, 3));
+
+    assertThat(hasty.get(ANN)).isEqualTo(kit.turns(1, 3)).isEqualTo(transcript());
+  }
+
+  @Test
+  void anAddThatCannotBeSettledSaysSo() {
+    Memory<M> hasty = kit.memory(instances.open(builder -> builder.timeout(Duration.ofMillis(500))), 6);
+    addEach(kit.turns(1, 1));
+    instances.pass(Duration.ZERO);
+
+    instances.storage.mishaps().loseNextReplyAndGoDown();
+    assertThatThrownBy(() -> hasty.add(ANN, kit.turns(2, 2))).isInstanceOf(OutcomeUnknownException.class);
+    instances.storage.mishaps().heal();
+
+    assertThat(memory.get(ANN)).isEqualTo(kit.turns(1, 2));
+  }
+}

@@ -1,0 +1,12 @@
+package dev.headway.chatmemory;
+
+
+import dev.headway.chatmemory.testing.Dependencies;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  @Test
+  void itUsesOnlyTheExportedApi() {
+    Dependencies.check("dev.headway.chatmemory");
+  }
+}

@@ -1,0 +1,12 @@
+package dev.headway.langchain4j;
+
+
+import dev.headway.chatmemory.testing.Dependencies;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  @Test
+  void itUsesOnlyTheExportedApiAndItsFramework() {
+    Dependencies.check("dev.headway.langchain4j", "dev.langchain4j..");
+  }
+}

@@ -1,0 +1,5 @@
+/** Conversations as the chat memory of Spring AI. */
+@NullMarked
+package dev.headway.springai;
+
+import org.jspecify.annotations.NullMarked;
