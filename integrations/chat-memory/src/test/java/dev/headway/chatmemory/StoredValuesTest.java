@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -51,7 +52,7 @@ class StoredValuesTest {
 
   @Test
   void anyOtherObjectComesBackAsItsText() {
-    assertThat(roundTrip(new StringBuilder("text"))).isEqualTo("text");
+    assertThat(roundTrip(Locale.UK)).isEqualTo("en_GB");
   }
 
   @ParameterizedTest

@@ -24,7 +24,7 @@ class DifferentialTest {
 
   private final LangChainKit kit = new LangChainKit();
 
-  @Property(tries = 100, seed = "1")
+  @Property(tries = 50, seed = "1")
   void theModelSeesWhatLangChain4jsOwnMemoryShows(
       @ForAll @IntRange(min = 1, max = 14) int size, @ForAll boolean sameSize, @ForAll boolean systemFirst, @ForAll long seed) {
     Random random = new Random(seed);

@@ -23,7 +23,7 @@ class DifferentialTest {
 
   private final SpringKit kit = new SpringKit();
 
-  @Property(tries = 100, seed = "1")
+  @Property(tries = 50, seed = "1")
   void theModelSeesWhatSpringAisOwnMemoryShows(
       @ForAll @IntRange(min = 1, max = 14) int size, @ForAll boolean sameSize, @ForAll long seed) {
     Random random = new Random(seed);

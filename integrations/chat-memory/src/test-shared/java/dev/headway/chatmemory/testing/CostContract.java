@@ -23,8 +23,9 @@ import org.junit.jupiter.api.Test;
 /** What a turn of two 200-byte messages costs on DynamoDB, through the framework's real client. */
 public abstract class CostContract<M> {
   protected static final String SYSTEM = "You are a travel agent. ".repeat(8);
-  protected static final String QUESTION = "q".repeat(200);
-  protected static final String ANSWER = "a".repeat(200);
+  // Characters of two bytes give the longest preview.
+  protected static final String QUESTION = "é".repeat(100);
+  protected static final String ANSWER = "ü".repeat(100);
   protected static final MemoryKey KEY = new MemoryKey(new UUID(1, 1).toString(), new UUID(2, 2).toString());
 
   private static LocalServer server;
@@ -64,7 +65,7 @@ public abstract class CostContract<M> {
     Headway headway = headway();
     Memory<M> memory = kit.memory(headway, 20);
     headway.ensureTable();
-    List<Runnable> two = List.of(client(headway()), client(headway()));
+    List<Runnable> two = List.of(client(started()), client(started()));
     memory.add(KEY, List.of(kit.system(SYSTEM)));
 
     IntStream.range(0, 4).forEach(turn -> two.get(0).run());

@@ -10,6 +10,9 @@ import dev.headway.errors.OutcomeUnknownException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import dev.headway.events.Event;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
@@ -88,14 +91,15 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
 
   @Test
   void anIdGoesOnAfterEachEndOfItsConversation() {
-    List<Consumer<String>> ends = List.of(inbox::delete, inbox::erase, id -> inbox.eraseAll());
+    List<Consumer<String>> ends = new ArrayList<>(List.of(inbox::erase, id -> inbox.eraseAll()));
+    ends.addAll(Collections.nCopies(10, inbox::delete));
     Memory<M> reader = kit.memory(instances.open(), 6);
-    for (int i = 0; i < 12; i++) {
+    for (int i = 0; i < ends.size(); i++) {
       addEach(kit.turns(i, i));
       assertThat(kit.memory(instances.open(), 6).get(ANN)).isEqualTo(kit.turns(i, i));
       assertThat(reader.get(ANN)).isEqualTo(kit.turns(i, i));
 
-      ends.get(i % 3).accept(conversation().id());
+      ends.get(i).accept(conversation().id());
       assertThat(reader.get(ANN)).isEmpty();
     }
   }
@@ -141,6 +145,29 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
     assertThat(transcript()).containsSubsequence(kit.turns(5, 9));
     assertThat(memories.get(0).get(ANN)).isEqualTo(transcript());
     assertThat(inbox.recent().stream()).hasSize(1);
+  }
+
+  @Test
+  void anAddThatKeepsLosingIsStillStoredOnce() {
+    addEach(kit.turns(1, 1));
+    AtomicInteger rivals = new AtomicInteger();
+    // The preview is worked out between a post's check and its commit.
+    ConversationOptions<M> overtaken =
+        ConversationOptions.<M>defaults()
+            .withPreview(
+                message -> {
+                  if (rivals.get() < 3) {
+                    CompletableFuture.runAsync(() -> add(kit.user("rival" + rivals.incrementAndGet()))).join();
+                  }
+                  return "";
+                });
+
+    kit.memory(instances.open(), 6, overtaken).add(ANN, List.of(kit.user("mine")));
+    add(kit.user("next"));
+
+    List<M> last = List.of(kit.user("rival1"), kit.user("rival2"), kit.user("rival3"), kit.user("mine"), kit.user("next"));
+    assertThat(transcript().subList(2, transcript().size())).isEqualTo(last);
+    assertThat(memory.get(ANN)).containsSequence(last).doesNotContain(kit.user("q1"));
   }
 
   @Test

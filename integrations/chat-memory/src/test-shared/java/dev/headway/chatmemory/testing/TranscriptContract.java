@@ -29,7 +29,7 @@ public abstract class TranscriptContract<M> extends MemoryFixture<M> {
 
     add(kit.assistant("again"));
     memory.add(shorter, List.of(kit.assistant("again")));
-    assertThat(memory.get(ANN)).isEqualTo(memory.get(shorter)).endsWith(memory.get(shorter).get(memory.get(shorter).size() - 1));
+    assertThat(memory.get(ANN)).isEqualTo(memory.get(shorter));
   }
 
   @Test
