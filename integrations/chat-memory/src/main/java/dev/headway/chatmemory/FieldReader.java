@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.util.HashMap;

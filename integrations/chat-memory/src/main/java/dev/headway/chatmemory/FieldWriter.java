@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.util.List;
@@ -13,7 +12,8 @@ public final class FieldWriter {
   private final Attributes.Builder fields = Attributes.builder(4);
 
   /**
-   * Adds a field, unless it is null or an empty map. See {@link FieldReader#value} for what comes back.
+   * Adds a field, unless it is null or an empty map. See {@link FieldReader#value} for what comes
+   * back.
    *
    * @throws IllegalArgumentException if the value is nested too deeply, or holds itself
    */
@@ -27,7 +27,8 @@ public final class FieldWriter {
   /** Adds a list of parts, unless it is empty. */
   public <P> FieldWriter parts(String name, List<P> parts, Function<P, FieldWriter> writer) {
     if (!parts.isEmpty()) {
-      fields.put(name, new Value.ListOf(parts.stream().map(writer).map(FieldWriter::build).toList()));
+      fields.put(
+          name, new Value.ListOf(parts.stream().map(writer).map(FieldWriter::build).toList()));
     }
     return this;
   }

@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import dev.headway.state.Codec;
 import java.util.List;
 
@@ -12,7 +11,12 @@ import java.util.List;
  */
 public interface Framework<M> {
   /** Who a message is from. */
-  enum Role { SYSTEM, USER, ASSISTANT, OTHER }
+  enum Role {
+    SYSTEM,
+    USER,
+    ASSISTANT,
+    OTHER
+  }
 
   /** Returns a name that never changes: it is part of each conversation's id. */
   String name();

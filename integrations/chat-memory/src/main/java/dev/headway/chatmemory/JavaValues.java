@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.lang.reflect.Array;
@@ -61,13 +60,16 @@ final class JavaValues {
               new Parsed(LocalDateTime.class, LocalDateTime::parse),
               new Parsed(OffsetDateTime.class, OffsetDateTime::parse),
               new Parsed(ZonedDateTime.class, ZonedDateTime::parse))
-          .collect(Collectors.toUnmodifiableMap(parsed -> parsed.type.getSimpleName(), parsed -> parsed));
+          .collect(
+              Collectors.toUnmodifiableMap(
+                  parsed -> parsed.type.getSimpleName(), parsed -> parsed));
 
   private JavaValues() {}
 
   static Value encode(@Nullable Object value, int depth) {
     if (depth > Value.MAX_DEPTH) {
-      throw new IllegalArgumentException("its metadata is nested too deeply or holds itself; flatten it");
+      throw new IllegalArgumentException(
+          "its metadata is nested too deeply or holds itself; flatten it");
     }
     if (value == null) {
       return Value.Null.INSTANCE;
@@ -123,7 +125,12 @@ final class JavaValues {
     } else if (value instanceof Enum<?> constant) {
       return named("Enum", constant.getDeclaringClass(), text(constant.name()));
     } else if (type.isArray()) {
-      return named("Array", type, list(IntStream.range(0, Array.getLength(value)).mapToObj(i -> Array.get(value, i)), depth));
+      return named(
+          "Array",
+          type,
+          list(
+              IntStream.range(0, Array.getLength(value)).mapToObj(i -> Array.get(value, i)),
+              depth));
     }
     return NamedTypes.components(value)
         .<Value>map(components -> named("Record", type, map(components, depth)))
@@ -160,7 +167,8 @@ final class JavaValues {
   }
 
   private static boolean isWellFormed(String text) {
-    return text.codePoints().noneMatch(point -> point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE);
+    return text.codePoints()
+        .noneMatch(point -> point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE);
   }
 
   private static Value list(Stream<?> elements, int depth) {
@@ -169,7 +177,11 @@ final class JavaValues {
 
   private static Value map(Map<?, ?> map, int depth) {
     if (!map.keySet().stream().allMatch(JavaValues::isName)) {
-      return tagged("Map", list(map.entrySet().stream().flatMap(entry -> Stream.of(entry.getKey(), entry.getValue())), depth));
+      return tagged(
+          "Map",
+          list(
+              map.entrySet().stream().flatMap(entry -> Stream.of(entry.getKey(), entry.getValue())),
+              depth));
     }
     Attributes.Builder fields = Attributes.builder(map.size());
     map.forEach((name, each) -> fields.put((String) name, encode(each, depth + 1)));
@@ -177,7 +189,11 @@ final class JavaValues {
   }
 
   private static boolean isName(@Nullable Object key) {
-    return key instanceof String name && !name.isEmpty() && name.length() < 256 && !name.startsWith(TAG) && isWellFormed(name);
+    return key instanceof String name
+        && !name.isEmpty()
+        && name.length() < 256
+        && !name.startsWith(TAG)
+        && isWellFormed(name);
   }
 
   private static Object pairs(List<?> keysAndValues) {

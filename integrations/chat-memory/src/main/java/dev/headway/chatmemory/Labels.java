@@ -1,10 +1,9 @@
 package dev.headway.chatmemory;
 
-
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.function.UnaryOperator;
 
 /** The title and the preview that the inbox shows of a memory. */
 record Labels<M>(Framework<M> framework, UnaryOperator<String> titles) {
@@ -17,7 +16,9 @@ record Labels<M>(Framework<M> framework, UnaryOperator<String> titles) {
   /** System prompts and tool results are not for the user's eyes. */
   String preview(M message) {
     Framework.Role role = framework.role(message);
-    return role == Framework.Role.USER || role == Framework.Role.ASSISTANT ? framework.text(message) : "";
+    return role == Framework.Role.USER || role == Framework.Role.ASSISTANT
+        ? framework.text(message)
+        : "";
   }
 
   /** Returns the title that these messages give; empty if none is a user's with text. */

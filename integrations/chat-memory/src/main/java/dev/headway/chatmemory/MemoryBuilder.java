@@ -33,7 +33,8 @@ public abstract class MemoryBuilder<M, B extends MemoryBuilder<M, B>> {
    */
   public final B maxMessages(int maxMessages) {
     if (maxMessages < 1) {
-      throw new InvalidInputException("chat memory: maxMessages is 1 or more, not " + maxMessages, null);
+      throw new InvalidInputException(
+          "chat memory: maxMessages is 1 or more, not " + maxMessages, null);
     }
     this.maxMessages = maxMessages;
     return self();

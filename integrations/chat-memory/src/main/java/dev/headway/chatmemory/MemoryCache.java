@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -57,7 +56,9 @@ final class MemoryCache<M> {
     Sized<M> sized = new Sized<>(entry, estimate(key, entry));
     Sized<M> before = entries.put(key, sized);
     bytes += sized.bytes - (before == null ? 0 : before.bytes);
-    for (Iterator<Sized<M>> oldest = entries.values().iterator(); bytes > MAX_BYTES; oldest.remove()) {
+    for (Iterator<Sized<M>> oldest = entries.values().iterator();
+        bytes > MAX_BYTES;
+        oldest.remove()) {
       bytes -= oldest.next().bytes;
     }
   }
@@ -66,7 +67,9 @@ final class MemoryCache<M> {
     Stream<M> messages =
         Stream.concat(
             Stream.ofNullable(entry.repeated),
-            Stream.ofNullable(entry.window).flatMap(window -> window.messages().stream()).map(Numbered::message));
+            Stream.ofNullable(entry.window)
+                .flatMap(window -> window.messages().stream())
+                .map(Numbered::message));
     return 512
         + 2L * (key.owner().length() + key.id().length())
         + messages.mapToLong(message -> 256 + 2L * text.apply(message).length()).sum();

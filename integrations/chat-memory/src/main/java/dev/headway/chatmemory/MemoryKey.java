@@ -26,11 +26,17 @@ public record MemoryKey(String owner, String id) {
 
   private static void check(String part, @Nullable String text) {
     if (text == null || text.isBlank()) {
-      throw new InvalidInputException("chat memory: the " + part + " is missing; name one for each call", null);
+      throw new InvalidInputException(
+          "chat memory: the " + part + " is missing; name one for each call", null);
     }
     if (!UTF_8.newEncoder().canEncode(text) || text.getBytes(UTF_8).length > MAX_BYTES) {
       throw new InvalidInputException(
-          "chat memory: the " + part + " must be well-formed text of at most " + MAX_BYTES + " bytes", null);
+          "chat memory: the "
+              + part
+              + " must be well-formed text of at most "
+              + MAX_BYTES
+              + " bytes",
+          null);
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -34,7 +33,8 @@ final class NamedTypes {
       try {
         components.put(component.getName(), accessor.invoke(value));
       } catch (ReflectiveOperationException e) {
-        throw new IllegalArgumentException(accessor + " has failed; leave that record out of the metadata", e);
+        throw new IllegalArgumentException(
+            accessor + " has failed; leave that record out of the metadata", e);
       }
     }
     return Optional.of(components);
@@ -72,9 +72,11 @@ final class NamedTypes {
     List<RecordComponent> components = List.of(type.getRecordComponents());
     try {
       Constructor<?> constructor =
-          type.getDeclaredConstructor(components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new));
+          type.getDeclaredConstructor(
+              components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new));
       return constructor.trySetAccessible()
-          ? constructor.newInstance(components.stream().map(each -> values.get(each.getName())).toArray())
+          ? constructor.newInstance(
+              components.stream().map(each -> values.get(each.getName())).toArray())
           : values;
     } catch (ReflectiveOperationException | IllegalArgumentException changed) {
       return values;

@@ -13,12 +13,15 @@ import java.util.stream.IntStream;
  *
  * @param number in its conversation. One that is still to be posted counts back from its post's
  *     last message, which has 0
- * @param finished false while it is being streamed: it holds its place, and the model does not see it
+ * @param finished false while it is being streamed: it holds its place, and the model does not see
+ *     it
  */
 record Numbered<M>(long number, M message, boolean finished) {
   /** Returns a stored message; empty if it is erased. */
   static <M> Optional<Numbered<M>> of(Posted<M> posted) {
-    return posted.message().map(message -> new Numbered<>(posted.number(), message, posted.finished()));
+    return posted
+        .message()
+        .map(message -> new Numbered<>(posted.number(), message, posted.finished()));
   }
 
   /** Returns the messages of one post. */
@@ -33,12 +36,17 @@ record Numbered<M>(long number, M message, boolean finished) {
   }
 
   /** Returns these very messages with their numbers, which are among the two lists. */
-  static <M> List<Numbered<M>> find(List<M> messages, List<Numbered<M>> old, List<Numbered<M>> added) {
+  static <M> List<Numbered<M>> find(
+      List<M> messages, List<Numbered<M>> old, List<Numbered<M>> added) {
     IdentityHashMap<M, Numbered<M>> known = new IdentityHashMap<>();
     old.forEach(each -> known.put(each.message, each));
     added.forEach(each -> known.put(each.message, each));
     return messages.stream()
-        .map(message -> requireNonNull(known.get(message), "the framework's memory has copied a message; use a supported version of it"))
+        .map(
+            message ->
+                requireNonNull(
+                    known.get(message),
+                    "the framework's memory has copied a message; use a supported version of it"))
         .toList();
   }
 

@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,7 +12,8 @@ final class ToolExchanges {
    *
    * @param underWay whether results may still come for a call at the end
    */
-  static <M> List<Numbered<M>> complete(Framework<M> framework, List<Numbered<M>> window, boolean underWay) {
+  static <M> List<Numbered<M>> complete(
+      Framework<M> framework, List<Numbered<M>> window, boolean underWay) {
     List<Numbered<M>> kept = new ArrayList<>();
     List<Numbered<M>> exchange = new ArrayList<>();
     int unanswered = 0;

@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationAttribute;
 import dev.headway.conversations.Conversations;
@@ -24,7 +23,8 @@ import java.util.stream.Stream;
  * @param <M> the framework's message type
  */
 public final class Transcripts<M> {
-  private static final ConversationAttribute<String> MEMORY_ID = ConversationAttribute.of("memoryId", String.class, "");
+  private static final ConversationAttribute<String> MEMORY_ID =
+      ConversationAttribute.of("memoryId", String.class, "");
   private static final int MAX_STARTS = 3;
 
   private final String framework;
@@ -122,7 +122,8 @@ public final class Transcripts<M> {
 
   /** A digest, because an id outlives an erase. */
   private String prefix(MemoryKey key) {
-    List<Value.Text> parts = Stream.of(framework, key.owner(), key.id()).map(Value.Text::new).toList();
+    List<Value.Text> parts =
+        Stream.of(framework, key.owner(), key.id()).map(Value.Text::new).toList();
     return "memory-" + Digests.of(new Value.ListOf(parts)) + "-";
   }
 }

@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import dev.headway.conversations.Conversation;
 import java.util.List;
 
@@ -12,15 +11,18 @@ import java.util.List;
  * @param last the number of that conversation's last message
  * @param mark as it is stored, which is behind {@code messages} if the transcript has changed since
  */
-record Window<M>(String id, boolean titled, long last, WindowMark mark, List<Numbered<M>> messages) {
+record Window<M>(
+    String id, boolean titled, long last, WindowMark mark, List<Numbered<M>> messages) {
   /** Returns a copy that holds only what an add needs. */
   Window<M> outline(Framework<M> framework) {
     List<Numbered<M>> outlines =
         messages.stream()
-            .map(each ->
-                framework.role(each.message()) == Framework.Role.SYSTEM
-                    ? each
-                    : new Numbered<>(each.number(), framework.outline(each.message()), each.finished()))
+            .map(
+                each ->
+                    framework.role(each.message()) == Framework.Role.SYSTEM
+                        ? each
+                        : new Numbered<>(
+                            each.number(), framework.outline(each.message()), each.finished()))
             .toList();
     return new Window<>(id, titled, last, mark, outlines);
   }

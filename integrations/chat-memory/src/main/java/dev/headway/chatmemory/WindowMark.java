@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationAttribute;
 import dev.headway.errors.UnreadableStateException;
@@ -22,12 +21,16 @@ import java.util.stream.LongStream;
  */
 record WindowMark(long last, long replaced, long system, String digest, List<Long> numbers) {
   static final WindowMark EMPTY = new WindowMark(0, 0, 0, "", List.of());
-  static final ConversationAttribute<String> ATTRIBUTE = ConversationAttribute.of("window", String.class, EMPTY.text());
+  static final ConversationAttribute<String> ATTRIBUTE =
+      ConversationAttribute.of("window", String.class, EMPTY.text());
 
-  static <M> WindowMark of(Framework<M> framework, List<Numbered<M>> window, long last, long replaced) {
+  static <M> WindowMark of(
+      Framework<M> framework, List<Numbered<M>> window, long last, long replaced) {
     List<Numbered<M>> posted = window.stream().map(each -> each.posted(last)).toList();
     Optional<Numbered<M>> system =
-        posted.stream().filter(each -> framework.role(each.message()) == Framework.Role.SYSTEM).findFirst();
+        posted.stream()
+            .filter(each -> framework.role(each.message()) == Framework.Role.SYSTEM)
+            .findFirst();
     return new WindowMark(
         last,
         replaced,
@@ -40,10 +43,17 @@ record WindowMark(long last, long replaced, long system, String digest, List<Lon
     String[] parts = conversation.get(ATTRIBUTE).split(";", -1);
     try {
       return new WindowMark(
-          Long.parseLong(parts[0]), Long.parseLong(parts[1]), Long.parseLong(parts[2]), parts[3], numbers(parts[4]));
+          Long.parseLong(parts[0]),
+          Long.parseLong(parts[1]),
+          Long.parseLong(parts[2]),
+          parts[3],
+          numbers(parts[4]));
     } catch (NumberFormatException | IndexOutOfBoundsException e) {
       throw new UnreadableStateException(
-          "conversation " + conversation.id() + ": other code has changed its attribute 'window'; restore it, or clear the memory", e);
+          "conversation "
+              + conversation.id()
+              + ": other code has changed its attribute 'window'; restore it, or clear the memory",
+          e);
     }
   }
 
@@ -72,7 +82,10 @@ record WindowMark(long last, long replaced, long system, String digest, List<Lon
     return Arrays.stream(ranges.split(",", -1))
         .filter(range -> !range.isEmpty())
         .map(range -> range.split("-", 2))
-        .flatMapToLong(ends -> LongStream.rangeClosed(Long.parseLong(ends[0]), Long.parseLong(ends[ends.length - 1])))
+        .flatMapToLong(
+            ends ->
+                LongStream.rangeClosed(
+                    Long.parseLong(ends[0]), Long.parseLong(ends[ends.length - 1])))
         .boxed()
         .toList();
   }

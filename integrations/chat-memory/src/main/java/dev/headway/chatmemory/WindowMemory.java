@@ -2,10 +2,8 @@ package dev.headway.chatmemory;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.checks.Finding;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.Conversations;
-import dev.headway.conversations.Messages;
 import dev.headway.conversations.NewMessages;
 import dev.headway.conversations.Snapshot;
 import dev.headway.errors.HeadwayException;
@@ -82,7 +80,8 @@ public final class WindowMemory<M> {
     Conversation conversation = transcripts.find(key).orElse(null);
     if (conversation != null) {
       WindowMark mark = WindowMark.of(conversation);
-      boolean repeated = mark.last() == conversation.messageCount() && mark.hasSystem(framework, copy);
+      boolean repeated =
+          mark.last() == conversation.messageCount() && mark.hasSystem(framework, copy);
       cache.update(
           key,
           entry -> {
@@ -155,7 +154,11 @@ public final class WindowMemory<M> {
     }
   }
 
-  private enum Outcome { WRITTEN, IGNORED, CONFLICT }
+  private enum Outcome {
+    WRITTEN,
+    IGNORED,
+    CONFLICT
+  }
 
   private Outcome tryAdd(MemoryKey key, Window<M> before, List<M> messages) {
     List<M> after = framework.add(Numbered.messages(before.messages()), messages);
@@ -168,7 +171,9 @@ public final class WindowMemory<M> {
     try {
       written =
           writer.addIfUnchanged(
-              title(writer, before, post), post, Numbered.find(after, before.messages(), Numbered.unposted(post)));
+              title(writer, before, post),
+              post,
+              Numbered.find(after, before.messages(), Numbered.unposted(post)));
     } catch (NotFoundException ended) {
       written = Optional.empty();
     }
@@ -209,13 +214,18 @@ public final class WindowMemory<M> {
     return new WindowWriter<>(framework, transcripts.inbox(key.owner()), id);
   }
 
-  /** Returns messages as they will be read back: each its own object, which no caller can change. */
+  /**
+   * Returns messages as they will be read back: each its own object, which no caller can change.
+   */
   private List<M> copies(List<M> messages) {
     Codec<M> codec = framework.codec();
     try {
-      return messages.stream().map(message -> codec.decode(codec.encode(requireNonNull(message, "message")))).toList();
+      return messages.stream()
+          .map(message -> codec.decode(codec.encode(requireNonNull(message, "message"))))
+          .toList();
     } catch (IllegalArgumentException e) {
-      throw new InvalidInputException("chat memory: a message cannot be stored: " + e.getMessage(), e);
+      throw new InvalidInputException(
+          "chat memory: a message cannot be stored: " + e.getMessage(), e);
     }
   }
 }

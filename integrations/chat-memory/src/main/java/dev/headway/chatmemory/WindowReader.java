@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.Messages;
 import dev.headway.conversations.Posted;
@@ -40,7 +39,10 @@ record WindowReader<M>(Framework<M> framework) {
     Conversation conversation = snapshot.conversation();
     WindowMark mark = WindowMark.of(conversation);
     long last = conversation.messageCount();
-    Tail<M> tail = last == mark.last() ? new Tail<>(last, List.of()) : tail(snapshot.messages().before(last + 1), mark);
+    Tail<M> tail =
+        last == mark.last()
+            ? new Tail<>(last, List.of())
+            : tail(snapshot.messages().before(last + 1), mark);
 
     List<Long> numbers = mark.numbers().stream().filter(number -> number <= tail.marked).toList();
     Map<Long, Numbered<M>> found = new HashMap<>();
@@ -54,10 +56,13 @@ record WindowReader<M>(Framework<M> framework) {
     for (Posted<M> posted : tail.messages) {
       List<Numbered<M>> added = Numbered.of(posted).stream().toList();
       whole &= !added.isEmpty();
-      window = Numbered.find(framework.add(Numbered.messages(window), Numbered.messages(added)), window, added);
+      window =
+          Numbered.find(
+              framework.add(Numbered.messages(window), Numbered.messages(added)), window, added);
     }
     if (!whole) {
-      boolean underWay = last >= mark.last() && window.stream().anyMatch(each -> each.number() == last);
+      boolean underWay =
+          last >= mark.last() && window.stream().anyMatch(each -> each.number() == last);
       window = ToolExchanges.complete(framework, window, underWay);
     }
     return new Window<>(conversation.id(), !conversation.title().isEmpty(), last, mark, window);
@@ -65,7 +70,8 @@ record WindowReader<M>(Framework<M> framework) {
 
   /** Adds those of the numbers that {@code found} lacks, with a query for each run of them. */
   private void load(Messages<M> messages, List<Long> numbers, Map<Long, Numbered<M>> found) {
-    List<Long> wanted = numbers.stream().filter(number -> !found.containsKey(number)).sorted().toList();
+    List<Long> wanted =
+        numbers.stream().filter(number -> !found.containsKey(number)).sorted().toList();
     int first = 0;
     for (int i = 0; i < wanted.size(); i++) {
       if (i + 1 == wanted.size() || wanted.get(i + 1) - wanted.get(i) > MAX_GAP) {
@@ -93,10 +99,13 @@ record WindowReader<M>(Framework<M> framework) {
         long number = posted.number();
         // A system message is never evicted, so one that the mark cannot name is searched for.
         boolean seeksSystem = !hasSystem && (number > mark.last() || number < mark.system());
-        if (number == mark.last() || number == mark.replaced() || (tail.size() >= limit && !seeksSystem)) {
+        if (number == mark.last()
+            || number == mark.replaced()
+            || (tail.size() >= limit && !seeksSystem)) {
           return new Tail<>(number, List.copyOf(tail));
         }
-        boolean isSystem = posted.message().map(framework::role).equals(Optional.of(Framework.Role.SYSTEM));
+        boolean isSystem =
+            posted.message().map(framework::role).equals(Optional.of(Framework.Role.SYSTEM));
         if (tail.size() < limit || isSystem) {
           tail.addFirst(posted);
         }

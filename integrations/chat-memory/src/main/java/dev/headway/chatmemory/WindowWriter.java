@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import dev.headway.conversations.AttributeChange;
 import dev.headway.conversations.Inbox;
 import dev.headway.conversations.LastMessageMismatchException;
@@ -25,7 +24,8 @@ record WindowWriter<M>(Framework<M> framework, Inbox<M> inbox, String id) {
    * @return the new window; empty, with nothing written, if {@code before} is out of date
    */
   Optional<Window<M>> addIfUnchanged(Window<M> before, List<M> messages, List<Numbered<M>> after) {
-    Function<Long, WindowMark> mark = last -> WindowMark.of(framework, after, last, before.mark().replaced());
+    Function<Long, WindowMark> mark =
+        last -> WindowMark.of(framework, after, last, before.mark().replaced());
     AttributeChange change =
         WindowMark.ATTRIBUTE.changeWithLast(
             (stored, last) -> {
@@ -48,7 +48,9 @@ record WindowWriter<M>(Framework<M> framework, Inbox<M> inbox, String id) {
     }
   }
 
-  /** Posts messages and leaves the mark, so that readers add them. Returns the last one's number. */
+  /**
+   * Posts messages and leaves the mark, so that readers add them. Returns the last one's number.
+   */
   long append(List<M> messages) {
     return post(NewMessages.of(messages));
   }
@@ -56,7 +58,8 @@ record WindowWriter<M>(Framework<M> framework, Inbox<M> inbox, String id) {
   /** Posts messages, if there are any, and marks a window whatever was there. */
   void replace(List<M> messages, List<Numbered<M>> window) {
     AttributeChange change =
-        WindowMark.ATTRIBUTE.changeWithLast((stored, last) -> WindowMark.of(framework, window, last, last).text());
+        WindowMark.ATTRIBUTE.changeWithLast(
+            (stored, last) -> WindowMark.of(framework, window, last, last).text());
     if (messages.isEmpty()) {
       run(() -> inbox.change(id, change));
     } else {

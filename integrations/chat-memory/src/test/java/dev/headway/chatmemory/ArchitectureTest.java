@@ -1,6 +1,5 @@
 package dev.headway.chatmemory;
 
-
 import dev.headway.chatmemory.testing.Dependencies;
 import org.junit.jupiter.api.Test;
 

@@ -18,7 +18,9 @@ class MemoryCacheTest {
       assertThat(cache.get(busy).generation()).isEqualTo(7);
     }
 
-    assertThat(IntStream.range(0, 100).filter(i -> cache.get(new MemoryKey("ann", "id" + i)).repeated() != null))
+    assertThat(
+            IntStream.range(0, 100)
+                .filter(i -> cache.get(new MemoryKey("ann", "id" + i)).repeated() != null))
         .containsExactly(91, 92, 93, 94, 95, 96, 97, 98, 99);
   }
 }

@@ -15,7 +15,11 @@ class MemoryKeyTest {
   @ParameterizedTest
   @MethodSource("unusable")
   void anUnusablePartIsRefused(String text) {
-    assertThatThrownBy(() -> new MemoryKey(text, "id")).isInstanceOf(InvalidInputException.class).hasMessageContaining("the owner");
-    assertThatThrownBy(() -> new MemoryKey("ann", text)).isInstanceOf(InvalidInputException.class).hasMessageContaining("the id");
+    assertThatThrownBy(() -> new MemoryKey(text, "id"))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("the owner");
+    assertThatThrownBy(() -> new MemoryKey("ann", text))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("the id");
   }
 }

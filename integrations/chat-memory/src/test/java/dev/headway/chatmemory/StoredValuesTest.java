@@ -34,13 +34,42 @@ class StoredValuesTest {
 
   static Stream<Object> values() {
     return Stream.of(
-        "", "half \ud83d", true, -1, Long.MIN_VALUE, (short) 1, (byte) 1, '\ud83d', -0.0, Double.NaN, 1e308, 0.1f,
-        new BigDecimal("1.50E+400"), BigInteger.TEN.pow(50), new UUID(1, 2), URI.create("urn:a"), Instant.MAX,
-        Duration.ofNanos(1), LocalDate.EPOCH, ZonedDateTime.parse("2020-01-01T00:00+01:00[Europe/Paris]"), DayOfWeek.MONDAY,
-        new byte[] {1}, new float[] {0.5f}, new String[] {"a", null}, Optional.empty(), Optional.of(1L),
-        List.of(), Set.of(), Set.of(1, "1"), Arrays.asList(null, Map.of()), Collections.singletonMap("a", null),
-        Map.of("", 1), Map.of("@", "Set", "value", 1), Map.of(1, 2L), Collections.singletonMap(null, null),
-        new Citation(null, 3, List.of(4L), DayOfWeek.FRIDAY))
+            "",
+            "half \ud83d",
+            true,
+            -1,
+            Long.MIN_VALUE,
+            (short) 1,
+            (byte) 1,
+            '\ud83d',
+            -0.0,
+            Double.NaN,
+            1e308,
+            0.1f,
+            new BigDecimal("1.50E+400"),
+            BigInteger.TEN.pow(50),
+            new UUID(1, 2),
+            URI.create("urn:a"),
+            Instant.MAX,
+            Duration.ofNanos(1),
+            LocalDate.EPOCH,
+            ZonedDateTime.parse("2020-01-01T00:00+01:00[Europe/Paris]"),
+            DayOfWeek.MONDAY,
+            new byte[] {1},
+            new float[] {0.5f},
+            new String[] {"a", null},
+            Optional.empty(),
+            Optional.of(1L),
+            List.of(),
+            Set.of(),
+            Set.of(1, "1"),
+            Arrays.asList(null, Map.of()),
+            Collections.singletonMap("a", null),
+            Map.of("", 1),
+            Map.of("@", "Set", "value", 1),
+            Map.of(1, 2L),
+            Collections.singletonMap(null, null),
+            new Citation(null, 3, List.of(4L), DayOfWeek.FRIDAY))
         .map(value -> Collections.singletonList(value));
   }
 
@@ -59,7 +88,9 @@ class StoredValuesTest {
   @ValueSource(strings = {"gone.Type", "java.lang.Thread"})
   void aClassThatIsGoneOrOfAnotherKindLeavesThePlainValue(String name) {
     Function<Object, Object> renamed =
-        value -> JavaValues.decode(((Attributes) JavaValues.encode(value, 0)).with("class", new Value.Text(name)));
+        value ->
+            JavaValues.decode(
+                ((Attributes) JavaValues.encode(value, 0)).with("class", new Value.Text(name)));
 
     assertThat(renamed.apply(DayOfWeek.MONDAY)).isEqualTo("MONDAY");
     assertThat(renamed.apply(new int[] {1})).isEqualTo(List.of(1));
@@ -75,6 +106,7 @@ class StoredValuesTest {
   }
 
   private static Object roundTrip(Object value) {
-    return new FieldReader(new FieldWriter().put("field", value).build()).required("field", Object.class);
+    return new FieldReader(new FieldWriter().put("field", value).build())
+        .required("field", Object.class);
   }
 }

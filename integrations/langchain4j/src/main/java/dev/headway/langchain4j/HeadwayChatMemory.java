@@ -1,6 +1,5 @@
 package dev.headway.langchain4j;
 
-
 import dev.headway.chatmemory.MemoryKey;
 import dev.headway.chatmemory.WindowMemory;
 import dev.langchain4j.data.message.ChatMessage;
@@ -13,7 +12,8 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** One owner's memory. */
-record HeadwayChatMemory(MemoryKey key, WindowMemory<ChatMessage> memory, Executor executor) implements ChatMemory {
+record HeadwayChatMemory(MemoryKey key, WindowMemory<ChatMessage> memory, Executor executor)
+    implements ChatMemory {
   @Override
   public Object id() {
     return key;

@@ -47,7 +47,9 @@ public final class HeadwayChatMemoryProvider implements ChatMemoryProvider {
     this.executor = executor;
   }
 
-  /** Returns a builder. Build the provider before {@link Headway#ensureTable}, which adds its index. */
+  /**
+   * Returns a builder. Build the provider before {@link Headway#ensureTable}, which adds its index.
+   */
   public static Builder builder(Headway headway) {
     return new Builder(headway);
   }
@@ -64,7 +66,8 @@ public final class HeadwayChatMemoryProvider implements ChatMemoryProvider {
     }
     throw new InvalidInputException(
         "chat memory: the memory id names no owner; give the AI service's method a parameter"
-            + " '@MemoryId MemoryKey key', and pass new MemoryKey(owner, id)", null);
+            + " '@MemoryId MemoryKey key', and pass new MemoryKey(owner, id)",
+        null);
   }
 
   /** Returns the conversations behind the memories. */
@@ -81,7 +84,9 @@ public final class HeadwayChatMemoryProvider implements ChatMemoryProvider {
       super(headway);
     }
 
-    /** Sets whether a new system message goes to the start of the window; by default it does not. */
+    /**
+     * Sets whether a new system message goes to the start of the window; by default it does not.
+     */
     public Builder alwaysKeepSystemMessageFirst(boolean systemFirst) {
       this.systemFirst = systemFirst;
       return this;
@@ -95,7 +100,8 @@ public final class HeadwayChatMemoryProvider implements ChatMemoryProvider {
 
     /** Returns the provider. Keep one for the application: it caches what saves requests. */
     public HeadwayChatMemoryProvider build() {
-      return new HeadwayChatMemoryProvider(memory(size -> new LangChain4j(size, systemFirst)), executor);
+      return new HeadwayChatMemoryProvider(
+          memory(size -> new LangChain4j(size, systemFirst)), executor);
     }
 
     @Override

@@ -63,7 +63,8 @@ record LangChain4j(int maxMessages, boolean systemFirst) implements Framework<Ch
   public String text(ChatMessage message) {
     if (message instanceof UserMessage user) {
       return user.contents().stream()
-          .flatMap(part -> part instanceof TextContent text ? Stream.of(text.text()) : Stream.empty())
+          .flatMap(
+              part -> part instanceof TextContent text ? Stream.of(text.text()) : Stream.empty())
           .collect(Collectors.joining(" "));
     } else if (message instanceof AiMessage ai) {
       return requireNonNullElse(ai.text(), "");

@@ -1,6 +1,5 @@
 package dev.headway.langchain4j;
 
-
 import dev.headway.chatmemory.FieldReader;
 import dev.headway.chatmemory.FieldWriter;
 import dev.headway.state.Attributes;
@@ -14,7 +13,9 @@ import dev.langchain4j.data.message.ToolExecutionResultMessage;
 import dev.langchain4j.data.message.UserMessage;
 import java.util.Map;
 
-/** The stored form of messages. Its names are this library's, so a LangChain4j upgrade changes none. */
+/**
+ * The stored form of messages. Its names are this library's, so a LangChain4j upgrade changes none.
+ */
 enum MessageCodec implements Codec<ChatMessage> {
   INSTANCE;
 
@@ -30,16 +31,25 @@ enum MessageCodec implements Codec<ChatMessage> {
       fields.put(ROLE, "user").put("name", user.name()).put(METADATA, user.attributes());
       Contents.write(fields, user.contents());
     } else if (message instanceof AiMessage ai) {
-      fields.put(ROLE, "assistant").put("text", ai.text()).put("thinking", ai.thinking())
-          .parts("calls", ai.toolExecutionRequests(), MessageCodec::writeCall).put(METADATA, ai.attributes());
+      fields
+          .put(ROLE, "assistant")
+          .put("text", ai.text())
+          .put("thinking", ai.thinking())
+          .parts("calls", ai.toolExecutionRequests(), MessageCodec::writeCall)
+          .put(METADATA, ai.attributes());
     } else if (message instanceof ToolExecutionResultMessage result) {
-      fields.put(ROLE, "tool").put("id", result.id()).put("name", result.toolName())
-          .put("error", result.isError()).put(METADATA, result.attributes());
+      fields
+          .put(ROLE, "tool")
+          .put("id", result.id())
+          .put("name", result.toolName())
+          .put("error", result.isError())
+          .put(METADATA, result.attributes());
       Contents.write(fields, result.contents());
     } else if (message instanceof CustomMessage custom) {
       fields.put(ROLE, "custom").put(METADATA, custom.attributes());
     } else {
-      throw new IllegalArgumentException(message.getClass().getName() + " is none of LangChain4j's messages; use a CustomMessage");
+      throw new IllegalArgumentException(
+          message.getClass().getName() + " is none of LangChain4j's messages; use a CustomMessage");
     }
     return fields.build();
   }
@@ -50,8 +60,14 @@ enum MessageCodec implements Codec<ChatMessage> {
     String role = fields.required(ROLE, String.class);
     Map<String, Object> metadata = fields.map(METADATA);
     return switch (role) {
-      case "system" -> SystemMessage.builder().text(fields.text("text")).attributes(metadata).build();
-      case "user" -> UserMessage.builder().name(fields.text("name")).contents(Contents.read(fields)).attributes(metadata).build();
+      case "system" ->
+          SystemMessage.builder().text(fields.text("text")).attributes(metadata).build();
+      case "user" ->
+          UserMessage.builder()
+              .name(fields.text("name"))
+              .contents(Contents.read(fields))
+              .attributes(metadata)
+              .build();
       case "assistant" ->
           AiMessage.builder()
               .text(fields.text("text"))
@@ -68,15 +84,24 @@ enum MessageCodec implements Codec<ChatMessage> {
               .attributes(metadata)
               .build();
       case "custom" -> CustomMessage.from(metadata);
-      default -> throw new IllegalArgumentException("the role '" + role + "' is unknown; upgrade headway-langchain4j");
+      default ->
+          throw new IllegalArgumentException(
+              "the role '" + role + "' is unknown; upgrade headway-langchain4j");
     };
   }
 
   private static FieldWriter writeCall(ToolExecutionRequest call) {
-    return new FieldWriter().put("id", call.id()).put("name", call.name()).put("arguments", call.arguments());
+    return new FieldWriter()
+        .put("id", call.id())
+        .put("name", call.name())
+        .put("arguments", call.arguments());
   }
 
   private static ToolExecutionRequest readCall(FieldReader call) {
-    return ToolExecutionRequest.builder().id(call.text("id")).name(call.text("name")).arguments(call.text("arguments")).build();
+    return ToolExecutionRequest.builder()
+        .id(call.text("id"))
+        .name(call.text("name"))
+        .arguments(call.text("arguments"))
+        .build();
   }
 }

@@ -33,22 +33,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AiServicesTest {
   private static final MemoryKey ANN = new MemoryKey("ann", "default");
 
-  interface Assistant {
-    String chat(@MemoryId MemoryKey key, @dev.langchain4j.service.UserMessage String text);
-  }
-
   interface Agent {
     String call(@MemoryId Object key, @dev.langchain4j.service.UserMessage String text);
 
     TokenStream stream(@MemoryId Object key, @dev.langchain4j.service.UserMessage String text);
 
-    CompletableFuture<String> async(@MemoryId Object key, @dev.langchain4j.service.UserMessage String text);
+    CompletableFuture<String> async(
+        @MemoryId Object key, @dev.langchain4j.service.UserMessage String text);
   }
 
   private final Instances instances = new Instances();
   private final Headway headway = instances.open();
   private final ScriptedModel model = new ScriptedModel("Lisbon");
-  private final HeadwayChatMemoryProvider memories = HeadwayChatMemoryProvider.builder(headway).maxMessages(7).build();
+  private final HeadwayChatMemoryProvider memories =
+      HeadwayChatMemoryProvider.builder(headway).maxMessages(7).build();
 
   @AfterEach
   void close() {
@@ -58,7 +56,8 @@ class AiServicesTest {
   @Test
   void theManualsExamplesRun() {
     HeadwayChatMemoryProvider memory = HeadwayChatMemoryProvider.builder(headway).build();
-    Assistant assistant = AiServices.builder(Assistant.class).chatModel(model).chatMemoryProvider(memory).build();
+    Assistant assistant =
+        AiServices.builder(Assistant.class).chatModel(model).chatMemoryProvider(memory).build();
     headway.ensureTable();
     String answer = assistant.chat(new MemoryKey("ann", "default"), "Where to?");
 
@@ -75,7 +74,8 @@ class AiServicesTest {
   @ParameterizedTest
   @ValueSource(strings = {"call", "stream", "async"})
   void theModelGetsTheSamePromptsAsWithLangChain4jsOwnMemory(String method) {
-    List<List<ChatMessage>> theirs = prompts(id -> MessageWindowChatMemory.withMaxMessages(7), method);
+    List<List<ChatMessage>> theirs =
+        prompts(id -> MessageWindowChatMemory.withMaxMessages(7), method);
 
     assertThat(prompts(memories, method)).hasSize(12).isEqualTo(theirs);
     List<ChatMessage> transcript = Instances.transcript(memories.transcripts(), ANN);
@@ -88,28 +88,40 @@ class AiServicesTest {
     streamed(agent.stream(ANN, "ann"));
     streamed(agent.stream(new MemoryKey("bob", "default"), "bob"));
 
-    assertThat(model.prompts.get(1)).containsExactly(SystemMessage.from("Be brief."), UserMessage.from("bob"));
+    assertThat(model.prompts.get(1))
+        .containsExactly(SystemMessage.from("Be brief."), UserMessage.from("bob"));
   }
 
   @Test
   void anIdWithoutAnOwnerIsRefused() {
     Agent agent = agent(model, memories, () -> "Be brief.");
 
-    assertThatThrownBy(() -> agent.call("default", "q")).isInstanceOf(InvalidInputException.class).hasMessageContaining("@MemoryId MemoryKey");
+    assertThatThrownBy(() -> agent.call("default", "q"))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("@MemoryId MemoryKey");
     assertThat(model.prompts).isEmpty();
   }
 
   @Test
   void theSystemMessageOutlivesItsRetention() {
-    ConversationOptions<ChatMessage> options = ConversationOptions.<ChatMessage>defaults().keepFor(Duration.ofDays(10));
-    Agent agent = agent(model, HeadwayChatMemoryProvider.builder(headway).options(options).build(), () -> "Be brief.");
+    ConversationOptions<ChatMessage> options =
+        ConversationOptions.<ChatMessage>defaults().keepFor(Duration.ofDays(10));
+    Agent agent =
+        agent(
+            model,
+            HeadwayChatMemoryProvider.builder(headway).options(options).build(),
+            () -> "Be brief.");
     for (int turn = 0; turn < 4; turn++) {
       agent.call(ANN, "weather " + turn);
       instances.pass(Duration.ofDays(6));
     }
 
-    assertThat(model.prompts).hasSize(8).allMatch(prompt -> prompt.contains(SystemMessage.from("Be brief.")));
-    assertThat(model.prompts.get(7)).contains(UserMessage.from("weather 2")).doesNotContain(UserMessage.from("weather 1"));
+    assertThat(model.prompts)
+        .hasSize(8)
+        .allMatch(prompt -> prompt.contains(SystemMessage.from("Be brief.")));
+    assertThat(model.prompts.get(7))
+        .contains(UserMessage.from("weather 2"))
+        .doesNotContain(UserMessage.from("weather 1"));
   }
 
   private static List<List<ChatMessage>> prompts(ChatMemoryProvider memories, String method) {
@@ -128,7 +140,8 @@ class AiServicesTest {
     return model.prompts;
   }
 
-  private static Agent agent(ScriptedModel model, ChatMemoryProvider memories, Supplier<String> system) {
+  private static Agent agent(
+      ScriptedModel model, ChatMemoryProvider memories, Supplier<String> system) {
     return AiServices.builder(Agent.class)
         .chatModel(model)
         .streamingChatModel(model.streaming())
@@ -141,7 +154,11 @@ class AiServicesTest {
   private static String streamed(TokenStream stream) {
     CompletableFuture<String> answer = new CompletableFuture<>();
     StringBuilder text = new StringBuilder();
-    stream.onPartialResponse(text::append).onCompleteResponse(response -> answer.complete(text.toString())).onError(answer::completeExceptionally).start();
+    stream
+        .onPartialResponse(text::append)
+        .onCompleteResponse(response -> answer.complete(text.toString()))
+        .onError(answer::completeExceptionally)
+        .start();
     return answer.orTimeout(30, TimeUnit.SECONDS).join();
   }
 }

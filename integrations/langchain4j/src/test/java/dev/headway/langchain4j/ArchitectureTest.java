@@ -1,6 +1,5 @@
 package dev.headway.langchain4j;
 
-
 import dev.headway.chatmemory.testing.Dependencies;
 import org.junit.jupiter.api.Test;
 

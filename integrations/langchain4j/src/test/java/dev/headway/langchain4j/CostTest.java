@@ -1,6 +1,5 @@
 package dev.headway.langchain4j;
 
-
 import dev.headway.Headway;
 import dev.headway.chatmemory.testing.CostContract;
 import dev.langchain4j.data.message.ChatMessage;
@@ -13,8 +12,8 @@ class CostTest extends CostContract<ChatMessage> {
 
   @Override
   protected Runnable client(Headway headway) {
-    AiServicesTest.Assistant assistant =
-        AiServices.builder(AiServicesTest.Assistant.class)
+    Assistant assistant =
+        AiServices.builder(Assistant.class)
             .chatModel(new ScriptedModel(ANSWER))
             .systemMessageProvider(id -> SYSTEM)
             .chatMemoryProvider(HeadwayChatMemoryProvider.builder(headway).build())

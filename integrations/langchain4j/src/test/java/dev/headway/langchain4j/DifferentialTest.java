@@ -26,15 +26,28 @@ class DifferentialTest {
 
   @Property(tries = 50, seed = "1")
   void theModelSeesWhatLangChain4jsOwnMemoryShows(
-      @ForAll @IntRange(min = 1, max = 14) int size, @ForAll boolean sameSize, @ForAll boolean systemFirst, @ForAll long seed) {
+      @ForAll @IntRange(min = 1, max = 14) int size,
+      @ForAll boolean sameSize,
+      @ForAll boolean systemFirst,
+      @ForAll long seed) {
     Random random = new Random(seed);
     ChatMemoryStore store = new InMemoryChatMemoryStore();
     List<ChatMemory> theirs = new ArrayList<>();
     List<ChatMemory> ours = new ArrayList<>();
     try (Instances instances = new Instances()) {
       for (int each : List.of(size, sameSize ? size : 1 + random.nextInt(14))) {
-        theirs.add(MessageWindowChatMemory.builder().chatMemoryStore(store).maxMessages(each).alwaysKeepSystemMessageFirst(systemFirst).build());
-        ours.add(HeadwayChatMemoryProvider.builder(instances.open()).maxMessages(each).alwaysKeepSystemMessageFirst(systemFirst).build().get(KEY));
+        theirs.add(
+            MessageWindowChatMemory.builder()
+                .chatMemoryStore(store)
+                .maxMessages(each)
+                .alwaysKeepSystemMessageFirst(systemFirst)
+                .build());
+        ours.add(
+            HeadwayChatMemoryProvider.builder(instances.open())
+                .maxMessages(each)
+                .alwaysKeepSystemMessageFirst(systemFirst)
+                .build()
+                .get(KEY));
       }
 
       for (int step = 0; step < 40; step++) {
@@ -43,19 +56,25 @@ class DifferentialTest {
         call.accept(theirs.get(writer));
         call.accept(ours.get(writer));
         int reader = random.nextInt(2);
-        assertThat(ours.get(reader).messages()).as("step " + step).isEqualTo(theirs.get(reader).messages());
+        assertThat(ours.get(reader).messages())
+            .as("step " + step)
+            .isEqualTo(theirs.get(reader).messages());
       }
     }
   }
 
   private Consumer<ChatMemory> anyCall(Random random, List<ChatMessage> window) {
-    List<ChatMessage> messages = Stream.generate(() -> kit.any(random)).limit(1 + random.nextInt(4)).toList();
+    List<ChatMessage> messages =
+        Stream.generate(() -> kit.any(random)).limit(1 + random.nextInt(4)).toList();
     int choice = random.nextInt(40);
     if (choice == 0) {
       return ChatMemory::clear;
     } else if (choice < 4) {
-      List<ChatMessage> mixed = new ArrayList<>(window.subList(random.nextInt(window.size() + 1), window.size()));
-      messages.stream().skip(1).forEach(message -> mixed.add(random.nextInt(mixed.size() + 1), message));
+      List<ChatMessage> mixed =
+          new ArrayList<>(window.subList(random.nextInt(window.size() + 1), window.size()));
+      messages.stream()
+          .skip(1)
+          .forEach(message -> mixed.add(random.nextInt(mixed.size() + 1), message));
       return memory -> memory.set(mixed);
     } else if (choice < 10) {
       ChatMessage system = kit.system(choice == 4 ? "s1" : "s0");

@@ -1,6 +1,5 @@
 package dev.headway.langchain4j;
 
-
 import dev.headway.Headway;
 import dev.headway.chatmemory.MemoryKey;
 import dev.headway.chatmemory.Transcripts;
@@ -18,8 +17,13 @@ import java.util.stream.Stream;
 
 final class LangChainKit implements Kit<ChatMessage> {
   @Override
-  public Memory<ChatMessage> memory(Headway headway, int maxMessages, ConversationOptions<ChatMessage> options) {
-    HeadwayChatMemoryProvider memories = HeadwayChatMemoryProvider.builder(headway).maxMessages(maxMessages).options(options).build();
+  public Memory<ChatMessage> memory(
+      Headway headway, int maxMessages, ConversationOptions<ChatMessage> options) {
+    HeadwayChatMemoryProvider memories =
+        HeadwayChatMemoryProvider.builder(headway)
+            .maxMessages(maxMessages)
+            .options(options)
+            .build();
     return new Memory<>() {
       @Override
       public void add(MemoryKey key, List<ChatMessage> messages) {
@@ -60,7 +64,11 @@ final class LangChainKit implements Kit<ChatMessage> {
 
   @Override
   public AiMessage call(String... ids) {
-    return AiMessage.from(Stream.of(ids).map(id -> ToolExecutionRequest.builder().id(id).name("weather").arguments("{}").build()).toList());
+    return AiMessage.from(
+        Stream.of(ids)
+            .map(
+                id -> ToolExecutionRequest.builder().id(id).name("weather").arguments("{}").build())
+            .toList());
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.headway.langchain4j;
 
-
 import dev.headway.chatmemory.testing.MemoryContract;
 import dev.langchain4j.data.message.ChatMessage;
 

@@ -1,6 +1,5 @@
 package dev.headway.langchain4j;
 
-
 import dev.langchain4j.agent.tool.Tool;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.data.message.ChatMessage;
@@ -34,9 +33,14 @@ final class ScriptedModel implements ChatModel {
   public ChatResponse doChat(ChatRequest request) {
     List<ChatMessage> messages = List.copyOf(request.messages());
     prompts.add(messages);
-    boolean asksWeather = messages.get(messages.size() - 1) instanceof UserMessage user && user.singleText().startsWith("weather");
+    boolean asksWeather =
+        messages.get(messages.size() - 1) instanceof UserMessage user
+            && user.singleText().startsWith("weather");
     return ChatResponse.builder()
-        .aiMessage(asksWeather ? new LangChainKit().call("c" + prompts.size(), "d" + prompts.size()) : AiMessage.from(answer))
+        .aiMessage(
+            asksWeather
+                ? new LangChainKit().call("c" + prompts.size(), "d" + prompts.size())
+                : AiMessage.from(answer))
         .build();
   }
 
@@ -51,7 +55,8 @@ final class ScriptedModel implements ChatModel {
       @Override
       public void doChat(ChatRequest request, StreamingChatResponseHandler handler) {
         var unused =
-            ScriptedModel.this.doChatAsync(request)
+            ScriptedModel.this
+                .doChatAsync(request)
                 .thenAcceptAsync(
                     response -> {
                       if (response.aiMessage().text() != null) {

@@ -10,7 +10,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SetTest extends MemoryFixture<ChatMessage> {
-  private final ChatMemory chat = HeadwayChatMemoryProvider.builder(instances.open()).maxMessages(6).build().get(ANN);
+  private final ChatMemory chat =
+      HeadwayChatMemoryProvider.builder(instances.open()).maxMessages(6).build().get(ANN);
 
   SetTest() {
     super(new LangChainKit());
@@ -18,13 +19,15 @@ class SetTest extends MemoryFixture<ChatMessage> {
 
   @Test
   void onlyWhatIsNewIsPosted() {
-    List<ChatMessage> before = List.of(kit.user("q"), kit.call("c"), kit.result("c"), kit.assistant("a"));
+    List<ChatMessage> before =
+        List.of(kit.user("q"), kit.call("c"), kit.result("c"), kit.assistant("a"));
     ChatMessage undone = ToolExecutionResultMessage.from("c", "weather", "undone");
     addEach(before);
 
     chat.setAsync(List.of(kit.user("q"), kit.call("c"), undone, kit.assistant("a"))).join();
 
-    assertThat(memory.get(ANN)).containsExactly(kit.user("q"), kit.call("c"), undone, kit.assistant("a"));
+    assertThat(memory.get(ANN))
+        .containsExactly(kit.user("q"), kit.call("c"), undone, kit.assistant("a"));
     assertThat(transcript()).hasSize(5).containsAll(before).endsWith(undone);
   }
 
@@ -41,7 +44,8 @@ class SetTest extends MemoryFixture<ChatMessage> {
 
   @Test
   void itMayHaveMoreMessagesThanAPost() {
-    ChatMemory large = HeadwayChatMemoryProvider.builder(instances.open()).maxMessages(150).build().get(ANN);
+    ChatMemory large =
+        HeadwayChatMemoryProvider.builder(instances.open()).maxMessages(150).build().get(ANN);
 
     large.set(kit.turns(1, 100));
 

@@ -33,21 +33,33 @@ class StoredFormTest extends MemoryFixture<ChatMessage> {
 
   @Test
   void everyKindOfMessageComesBack() {
-    Map<String, Object> attributes = Map.of("tokens", 7L, "", Double.NaN, "nested", Map.of("ids", Set.of(1)), "at", Instant.EPOCH);
+    Map<String, Object> attributes =
+        Map.of(
+            "tokens", 7L, "", Double.NaN, "nested", Map.of("ids", Set.of(1)), "at", Instant.EPOCH);
     List<Content> contents =
         List.of(
             TextContent.from(""),
             new ImageContent(Image.builder().url("urn:image").revisedPrompt("a cat").build()),
             new ImageContent("AAAA", "image/png", ImageContent.DetailLevel.LOW),
-            new AudioContent(Audio.builder().binaryData(new byte[] {1}).mimeType("audio/wav").build()),
+            new AudioContent(
+                Audio.builder().binaryData(new byte[] {1}).mimeType("audio/wav").build()),
             new VideoContent("urn:video"),
             new PdfFileContent("AAAA", "application/pdf"));
     List<ChatMessage> messages =
         List.of(
             SystemMessage.builder().text("s").attributes(attributes).build(),
             UserMessage.builder().name("Ann").contents(contents).attributes(attributes).build(),
-            AiMessage.builder().thinking("half \ud83d").toolExecutionRequests(List.of(ToolExecutionRequest.builder().name("f").build())).attributes(attributes).build(),
-            ToolExecutionResultMessage.builder().toolName("f").contents(contents).isError(false).attributes(attributes).build(),
+            AiMessage.builder()
+                .thinking("half \ud83d")
+                .toolExecutionRequests(List.of(ToolExecutionRequest.builder().name("f").build()))
+                .attributes(attributes)
+                .build(),
+            ToolExecutionResultMessage.builder()
+                .toolName("f")
+                .contents(contents)
+                .isError(false)
+                .attributes(attributes)
+                .build(),
             CustomMessage.from(attributes),
             AiMessage.from(""));
 
@@ -62,7 +74,9 @@ class StoredFormTest extends MemoryFixture<ChatMessage> {
 
   @Test
   void aMessageOfAnUnknownClassIsRefused() {
-    assertThatThrownBy(() -> add(() -> null)).isInstanceOf(InvalidInputException.class).hasMessageContaining("use a CustomMessage");
+    assertThatThrownBy(() -> add(() -> null))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("use a CustomMessage");
   }
 
   @Test
@@ -71,6 +85,7 @@ class StoredFormTest extends MemoryFixture<ChatMessage> {
 
     assertThat(conversation().id()).isEqualTo("memory-NLJRdl0hI1OtgCEF3bcIoV7x-0");
     assertThat(MessageCodec.INSTANCE.encode(kit.call("c")))
-        .hasToString("{calls=[{arguments=\"{}\", id=\"c\", name=\"weather\"}], role=\"assistant\"}");
+        .hasToString(
+            "{calls=[{arguments=\"{}\", id=\"c\", name=\"weather\"}], role=\"assistant\"}");
   }
 }

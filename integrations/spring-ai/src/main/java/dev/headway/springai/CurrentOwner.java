@@ -1,22 +1,24 @@
 package dev.headway.springai;
 
-
 import dev.headway.errors.InvalidInputException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the application who is calling, but only where its answer can be trusted. */
 record CurrentOwner(@Nullable Supplier<@Nullable String> supplier) {
-  private static final String NAME_IT = "pass memory.conversation(owner, id) to the request's advisors(...)";
+  private static final String NAME_IT =
+      "pass memory.conversation(owner, id) to the request's advisors(...)";
 
   String get() {
     if (supplier == null) {
-      throw refusal("this call names no owner; " + NAME_IT + ", or build the memory with currentOwner(...)");
+      throw refusal(
+          "this call names no owner; " + NAME_IT + ", or build the memory with currentOwner(...)");
     }
     if (isInReactorPipeline()) {
       throw refusal(
           "the current owner is not asked for inside a Reactor pipeline, whose threads serve many users; "
-              + NAME_IT + ", or memory.conversation(id) from the request's own thread");
+              + NAME_IT
+              + ", or memory.conversation(id) from the request's own thread");
     }
     String owner = supplier.get();
     if (owner == null || owner.isBlank()) {

@@ -43,7 +43,9 @@ public final class HeadwayChatMemory implements ChatMemory {
     this.currentOwner = currentOwner;
   }
 
-  /** Returns a builder. Build the memory before {@link Headway#ensureTable}, which adds its index. */
+  /**
+   * Returns a builder. Build the memory before {@link Headway#ensureTable}, which adds its index.
+   */
   public static Builder builder(Headway headway) {
     return new Builder(headway);
   }
@@ -55,8 +57,8 @@ public final class HeadwayChatMemory implements ChatMemory {
   }
 
   /**
-   * Like {@link #conversation(String, String)}, for the current owner. That is asked for now, on the
-   * caller's thread, so the request may be streamed.
+   * Like {@link #conversation(String, String)}, for the current owner. That is asked for now, on
+   * the caller's thread, so the request may be streamed.
    */
   public Consumer<ChatClient.AdvisorSpec> conversation(String id) {
     return conversation(currentOwner.get(), id);
@@ -97,7 +99,8 @@ public final class HeadwayChatMemory implements ChatMemory {
 
   private MemoryKey key(String conversationId) {
     Assert.hasText(conversationId, "the conversation id is missing; name one for each call");
-    return ids.verify(conversationId).orElseGet(() -> new MemoryKey(currentOwner.get(), conversationId));
+    return ids.verify(conversationId)
+        .orElseGet(() -> new MemoryKey(currentOwner.get(), conversationId));
   }
 
   /** The settings of a {@link HeadwayChatMemory}. */

@@ -41,21 +41,27 @@ final class SignedIds {
     }
     String[] parts = id.substring(PREFIX.length()).split(":", 3);
     if (parts.length < 3
-        || !MessageDigest.isEqual(parts[0].getBytes(UTF_8), signature(parts[1] + ":" + parts[2]).getBytes(UTF_8))) {
+        || !MessageDigest.isEqual(
+            parts[0].getBytes(UTF_8), signature(parts[1] + ":" + parts[2]).getBytes(UTF_8))) {
       throw new InvalidInputException(
-          "chat memory: this memory has not signed the conversation id; get one from its conversationId(owner, id)", null);
+          "chat memory: this memory has not signed the conversation id; get one from its conversationId(owner, id)",
+          null);
     }
     int ownerLength = Integer.parseInt(parts[1]);
-    return Optional.of(new MemoryKey(parts[2].substring(0, ownerLength), parts[2].substring(ownerLength)));
+    return Optional.of(
+        new MemoryKey(parts[2].substring(0, ownerLength), parts[2].substring(ownerLength)));
   }
 
   private String signature(String body) {
     try {
       Mac mac = Mac.getInstance(ALGORITHM);
       mac.init(secret);
-      return Base64.getUrlEncoder().withoutPadding().encodeToString(mac.doFinal(body.getBytes(UTF_8)));
+      return Base64.getUrlEncoder()
+          .withoutPadding()
+          .encodeToString(mac.doFinal(body.getBytes(UTF_8)));
     } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("this Java runtime lacks " + ALGORITHM + ", which all must have", e);
+      throw new IllegalStateException(
+          "this Java runtime lacks " + ALGORITHM + ", which all must have", e);
     }
   }
 }

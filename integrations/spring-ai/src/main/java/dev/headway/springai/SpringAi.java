@@ -32,7 +32,11 @@ record SpringAi(int maxMessages) implements Framework<Message> {
   public List<Message> add(List<Message> window, List<Message> messages) {
     ChatMemoryRepository repository = new InMemoryChatMemoryRepository();
     repository.saveAll(ID, window);
-    ChatMemory memory = MessageWindowChatMemory.builder().chatMemoryRepository(repository).maxMessages(maxMessages).build();
+    ChatMemory memory =
+        MessageWindowChatMemory.builder()
+            .chatMemoryRepository(repository)
+            .maxMessages(maxMessages)
+            .build();
     memory.add(ID, messages);
     return memory.get(ID);
   }

@@ -1,12 +1,12 @@
 package dev.headway.springai;
 
-
 import dev.headway.chatmemory.testing.Dependencies;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   @Test
   void itUsesOnlyTheExportedApiAndItsFramework() {
-    Dependencies.check("dev.headway.springai", "org.springframework.ai..", "org.springframework.util");
+    Dependencies.check(
+        "dev.headway.springai", "org.springframework.ai..", "org.springframework.util");
   }
 }

@@ -12,8 +12,8 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.client.advisor.MessageChatMemoryAdvisor;
 import org.springframework.ai.chat.memory.ChatMemory;
@@ -26,8 +26,12 @@ class ChatClientTest {
   private final Headway headway = instances.open();
   private final ScriptedModel model = new ScriptedModel("Lisbon");
   private final ThreadLocal<String> user = new InheritableThreadLocal<>();
-  private final HeadwayChatMemory memory = HeadwayChatMemory.builder(headway).maxMessages(7).currentOwner(user::get).build();
-  private final ChatClient client = ChatClient.builder(model).defaultAdvisors(MessageChatMemoryAdvisor.builder(memory).build()).build();
+  private final HeadwayChatMemory memory =
+      HeadwayChatMemory.builder(headway).maxMessages(7).currentOwner(user::get).build();
+  private final ChatClient client =
+      ChatClient.builder(model)
+          .defaultAdvisors(MessageChatMemoryAdvisor.builder(memory).build())
+          .build();
 
   @AfterEach
   void close() {
@@ -38,9 +42,13 @@ class ChatClientTest {
   @Test
   void theManualsExampleRuns() {
     HeadwayChatMemory memory = HeadwayChatMemory.builder(headway).build();
-    ChatClient client = ChatClient.builder(model).defaultAdvisors(MessageChatMemoryAdvisor.builder(memory).build()).build();
+    ChatClient client =
+        ChatClient.builder(model)
+            .defaultAdvisors(MessageChatMemoryAdvisor.builder(memory).build())
+            .build();
     headway.ensureTable();
-    String answer = client.prompt("Where to?").advisors(memory.conversation("ann", "default")).call().content();
+    String answer =
+        client.prompt("Where to?").advisors(memory.conversation("ann", "default")).call().content();
 
     assertThat(answer).isEqualTo("Lisbon");
     assertThat(texts(memory, "ann")).containsExactly("Where to?", "Lisbon");
@@ -51,8 +59,13 @@ class ChatClientTest {
   @CsvSource({"false,false", "false,true", "true,false", "true,true"})
   void theModelGetsTheSamePromptsAsWithSpringAisOwnMemory(boolean streamed, boolean inToolLoop) {
     List<List<Message>> theirs =
-        prompts(MessageWindowChatMemory.builder().maxMessages(7).build(), advisors -> advisors.param(ChatMemory.CONVERSATION_ID, "id"), streamed, inToolLoop);
-    List<List<Message>> ours = prompts(memory, memory.conversation("ann", "default"), streamed, inToolLoop);
+        prompts(
+            MessageWindowChatMemory.builder().maxMessages(7).build(),
+            advisors -> advisors.param(ChatMemory.CONVERSATION_ID, "id"),
+            streamed,
+            inToolLoop);
+    List<List<Message>> ours =
+        prompts(memory, memory.conversation("ann", "default"), streamed, inToolLoop);
 
     assertThat(ours).hasSize(12).isEqualTo(theirs);
     assertThat(texts(memory, "ann")).hasSize(inToolLoop ? 24 : 16);
@@ -62,7 +75,11 @@ class ChatClientTest {
   void theCurrentOwnerIsAskedForEachCall() {
     for (String owner : List.of("ann", "bob")) {
       user.set(owner);
-      client.prompt(owner).advisors(advisors -> advisors.param(ChatMemory.CONVERSATION_ID, "default")).call().content();
+      client
+          .prompt(owner)
+          .advisors(advisors -> advisors.param(ChatMemory.CONVERSATION_ID, "default"))
+          .call()
+          .content();
     }
 
     assertThat(texts(memory, "ann")).containsExactly("ann", "Lisbon");
@@ -72,9 +89,11 @@ class ChatClientTest {
   @Test
   void aStreamKeepsTheOwnerOfTheThreadThatMadeIt() {
     user.set("ann");
-    Flux<String> anns = client.prompt("ann").advisors(memory.conversation("default")).stream().content();
+    Flux<String> anns =
+        client.prompt("ann").advisors(memory.conversation("default")).stream().content();
     user.set("bob");
-    Flux<String> bobs = client.prompt("bob").advisors(memory.conversation("default")).stream().content();
+    Flux<String> bobs =
+        client.prompt("bob").advisors(memory.conversation("default")).stream().content();
 
     Flux.merge(anns, bobs).blockLast();
 
@@ -100,7 +119,9 @@ class ChatClientTest {
 
   @Test
   void aCallWithoutAnOwnerIsRefused() {
-    assertThatThrownBy(() -> memory.get("default")).isInstanceOf(InvalidInputException.class).hasMessageContaining("named nobody");
+    assertThatThrownBy(() -> memory.get("default"))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("named nobody");
     assertThatThrownBy(() -> HeadwayChatMemory.builder(headway).build().get("default"))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("names no owner");
@@ -113,12 +134,17 @@ class ChatClientTest {
     String anothers = HeadwayChatMemory.builder(headway).build().conversationId("ann", "default");
 
     for (String id : List.of(altered, anothers, "headway-signed:")) {
-      assertThatThrownBy(() -> memory.get(id)).isInstanceOf(InvalidInputException.class).hasMessageContaining("has not signed");
+      assertThatThrownBy(() -> memory.get(id))
+          .isInstanceOf(InvalidInputException.class)
+          .hasMessageContaining("has not signed");
     }
   }
 
   private static List<List<Message>> prompts(
-      ChatMemory memory, Consumer<ChatClient.AdvisorSpec> conversation, boolean streamed, boolean inToolLoop) {
+      ChatMemory memory,
+      Consumer<ChatClient.AdvisorSpec> conversation,
+      boolean streamed,
+      boolean inToolLoop) {
     ScriptedModel model = new ScriptedModel("Lisbon");
     MessageChatMemoryAdvisor.Builder advisor = MessageChatMemoryAdvisor.builder(memory);
     ChatClient client =
@@ -128,14 +154,20 @@ class ChatClientTest {
             .defaultAdvisors((inToolLoop ? advisor.order(0) : advisor).build())
             .build();
     for (int turn = 0; turn < 8; turn++) {
-      ChatClient.ChatClientRequestSpec request = client.prompt((turn % 2 == 0 ? "weather " : "where ") + turn).advisors(conversation);
-      String answer = streamed ? request.stream().content().collect(Collectors.joining()).block() : request.call().content();
+      ChatClient.ChatClientRequestSpec request =
+          client.prompt((turn % 2 == 0 ? "weather " : "where ") + turn).advisors(conversation);
+      String answer =
+          streamed
+              ? request.stream().content().collect(Collectors.joining()).block()
+              : request.call().content();
       assertThat(answer).isEqualTo("Lisbon");
     }
     return model.prompts;
   }
 
   private static List<String> texts(HeadwayChatMemory memory, String owner) {
-    return Instances.transcript(memory.transcripts(), new MemoryKey(owner, "default")).stream().map(Message::getText).toList();
+    return Instances.transcript(memory.transcripts(), new MemoryKey(owner, "default")).stream()
+        .map(Message::getText)
+        .toList();
   }
 }

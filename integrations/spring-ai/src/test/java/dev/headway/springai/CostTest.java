@@ -1,6 +1,5 @@
 package dev.headway.springai;
 
-
 import dev.headway.Headway;
 import dev.headway.chatmemory.testing.CostContract;
 import org.springframework.ai.chat.client.ChatClient;
@@ -15,7 +14,15 @@ class CostTest extends CostContract<Message> {
   @Override
   protected Runnable client(Headway headway) {
     HeadwayChatMemory memory = HeadwayChatMemory.builder(headway).build();
-    ChatClient client = ChatClient.builder(new ScriptedModel(ANSWER)).defaultAdvisors(MessageChatMemoryAdvisor.builder(memory).build()).build();
-    return () -> client.prompt(QUESTION).advisors(memory.conversation(KEY.owner(), KEY.id())).call().content();
+    ChatClient client =
+        ChatClient.builder(new ScriptedModel(ANSWER))
+            .defaultAdvisors(MessageChatMemoryAdvisor.builder(memory).build())
+            .build();
+    return () ->
+        client
+            .prompt(QUESTION)
+            .advisors(memory.conversation(KEY.owner(), KEY.id()))
+            .call()
+            .content();
   }
 }

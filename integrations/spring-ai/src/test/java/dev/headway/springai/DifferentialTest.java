@@ -30,9 +30,17 @@ class DifferentialTest {
     List<Integer> sizes = List.of(size, sameSize ? size : 1 + random.nextInt(14));
     ChatMemoryRepository repository = new InMemoryChatMemoryRepository();
     List<MessageWindowChatMemory> theirs =
-        sizes.stream().map(each -> MessageWindowChatMemory.builder().chatMemoryRepository(repository).maxMessages(each).build()).toList();
+        sizes.stream()
+            .map(
+                each ->
+                    MessageWindowChatMemory.builder()
+                        .chatMemoryRepository(repository)
+                        .maxMessages(each)
+                        .build())
+            .toList();
     try (Instances instances = new Instances()) {
-      List<Memory<Message>> ours = sizes.stream().map(each -> kit.memory(instances.open(), each)).toList();
+      List<Memory<Message>> ours =
+          sizes.stream().map(each -> kit.memory(instances.open(), each)).toList();
       List<Message> transcript = new ArrayList<>();
       ours.get(0).transcripts().findOrStart(KEY, "");
 
@@ -43,13 +51,18 @@ class DifferentialTest {
           ours.get(writer).clear(KEY);
           transcript.clear();
         } else {
-          List<Message> messages = Stream.generate(() -> kit.any(random)).limit(random.nextBoolean() ? 1 : 1 + random.nextInt(4)).toList();
+          List<Message> messages =
+              Stream.generate(() -> kit.any(random))
+                  .limit(random.nextBoolean() ? 1 : 1 + random.nextInt(4))
+                  .toList();
           theirs.get(writer).add("id", messages);
           ours.get(writer).add(KEY, messages);
           transcript.addAll(messages);
         }
         int reader = random.nextInt(2);
-        assertThat(ours.get(reader).get(KEY)).as("step " + step).isEqualTo(theirs.get(reader).get("id"));
+        assertThat(ours.get(reader).get(KEY))
+            .as("step " + step)
+            .isEqualTo(theirs.get(reader).get("id"));
       }
       assertThat(Instances.transcript(ours.get(0).transcripts(), KEY)).isEqualTo(transcript);
     }

@@ -1,6 +1,5 @@
 package dev.headway.springai;
 
-
 import dev.headway.chatmemory.testing.MemoryContract;
 import org.springframework.ai.chat.messages.Message;
 

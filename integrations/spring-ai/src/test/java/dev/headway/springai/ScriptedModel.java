@@ -1,6 +1,5 @@
 package dev.headway.springai;
 
-
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -52,7 +51,9 @@ final class ScriptedModel implements ChatModel {
     return Flux.defer(
             () -> {
               ChatResponse whole = call(prompt);
-              return whole.hasToolCalls() ? Flux.just(whole) : Flux.just(text(answer.substring(0, 1)), text(answer.substring(1)));
+              return whole.hasToolCalls()
+                  ? Flux.just(whole)
+                  : Flux.just(text(answer.substring(0, 1)), text(answer.substring(1)));
             })
         .publishOn(Schedulers.parallel());
   }
@@ -60,7 +61,19 @@ final class ScriptedModel implements ChatModel {
   /** Its metadata is like that of a real provider. */
   private static ChatResponse text(String text) {
     Map<String, Object> metadata =
-        Map.of("id", "chatcmpl-" + "x".repeat(29), "role", "ASSISTANT", "index", 0, "finishReason", "STOP", "refusal", "", "annotations", List.of());
+        Map.of(
+            "id",
+            "chatcmpl-" + "x".repeat(29),
+            "role",
+            "ASSISTANT",
+            "index",
+            0,
+            "finishReason",
+            "STOP",
+            "refusal",
+            "",
+            "annotations",
+            List.of());
     return response(AssistantMessage.builder().content(text).properties(metadata).build());
   }
 

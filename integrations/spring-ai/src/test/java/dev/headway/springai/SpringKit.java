@@ -1,6 +1,5 @@
 package dev.headway.springai;
 
-
 import dev.headway.Headway;
 import dev.headway.chatmemory.MemoryKey;
 import dev.headway.chatmemory.Transcripts;
@@ -17,8 +16,10 @@ import org.springframework.ai.chat.messages.UserMessage;
 
 final class SpringKit implements Kit<Message> {
   @Override
-  public Memory<Message> memory(Headway headway, int maxMessages, ConversationOptions<Message> options) {
-    HeadwayChatMemory memory = HeadwayChatMemory.builder(headway).maxMessages(maxMessages).options(options).build();
+  public Memory<Message> memory(
+      Headway headway, int maxMessages, ConversationOptions<Message> options) {
+    HeadwayChatMemory memory =
+        HeadwayChatMemory.builder(headway).maxMessages(maxMessages).options(options).build();
     return new Memory<>() {
       @Override
       public void add(MemoryKey key, List<Message> messages) {
@@ -60,12 +61,17 @@ final class SpringKit implements Kit<Message> {
   @Override
   public AssistantMessage call(String... ids) {
     return AssistantMessage.builder()
-        .toolCalls(Stream.of(ids).map(id -> new AssistantMessage.ToolCall(id, "function", "weather", "{}")).toList())
+        .toolCalls(
+            Stream.of(ids)
+                .map(id -> new AssistantMessage.ToolCall(id, "function", "weather", "{}"))
+                .toList())
         .build();
   }
 
   @Override
   public Message result(String id) {
-    return ToolResponseMessage.builder().responses(List.of(new ToolResponseMessage.ToolResponse(id, "weather", "sun"))).build();
+    return ToolResponseMessage.builder()
+        .responses(List.of(new ToolResponseMessage.ToolResponse(id, "weather", "sun")))
+        .build();
   }
 }

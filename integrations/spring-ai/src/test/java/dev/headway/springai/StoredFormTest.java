@@ -26,19 +26,40 @@ class StoredFormTest extends MemoryFixture<Message> {
 
   @Test
   void everyKindOfMessageComesBack() throws Exception {
-    Map<String, Object> metadata = new HashMap<>(Map.of("tokens", 7L, "", 0.5, "signatures", List.of(new byte[] {1}), "type", MessageType.TOOL));
+    Map<String, Object> metadata =
+        new HashMap<>(
+            Map.of(
+                "tokens",
+                7L,
+                "",
+                0.5,
+                "signatures",
+                List.of(new byte[] {1}),
+                "type",
+                MessageType.TOOL));
     metadata.put("refusal", null);
     List<Media> media =
         List.of(
-            Media.builder().id("1").mimeType(MimeTypeUtils.IMAGE_PNG).data(new byte[] {1, 2}).build(),
+            Media.builder()
+                .id("1")
+                .mimeType(MimeTypeUtils.IMAGE_PNG)
+                .data(new byte[] {1, 2})
+                .build(),
             new Media(MimeType.valueOf("text/plain;charset=UTF-8"), URI.create("urn:text")),
             Media.builder().mimeType(MimeTypeUtils.IMAGE_GIF).data(new URL("file:/a.gif")).build());
     List<Message> messages =
         List.of(
             SystemMessage.builder().text("").metadata(metadata).build(),
             UserMessage.builder().text("half \ud83d").media(media).metadata(metadata).build(),
-            AssistantMessage.builder().media(media).properties(metadata).toolCalls(List.of(new AssistantMessage.ToolCall(null, "function", "f", ""))).build(),
-            ToolResponseMessage.builder().responses(List.of(new ToolResponseMessage.ToolResponse("", "f", null))).metadata(metadata).build());
+            AssistantMessage.builder()
+                .media(media)
+                .properties(metadata)
+                .toolCalls(List.of(new AssistantMessage.ToolCall(null, "function", "f", "")))
+                .build(),
+            ToolResponseMessage.builder()
+                .responses(List.of(new ToolResponseMessage.ToolResponse("", "f", null)))
+                .metadata(metadata)
+                .build());
 
     memory.add(ANN, messages);
 
@@ -56,6 +77,7 @@ class StoredFormTest extends MemoryFixture<Message> {
 
     assertThat(conversation().id()).isEqualTo("memory-TrQExNcFsALJSRBFZTI8GrqW-0");
     assertThat(MessageCodec.INSTANCE.encode(kit.call("c")))
-        .hasToString("{calls=[{arguments=\"{}\", id=\"c\", name=\"weather\", type=\"function\"}], role=\"assistant\"}");
+        .hasToString(
+            "{calls=[{arguments=\"{}\", id=\"c\", name=\"weather\", type=\"function\"}], role=\"assistant\"}");
   }
 }

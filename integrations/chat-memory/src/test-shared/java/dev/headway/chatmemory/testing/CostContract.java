@@ -26,7 +26,8 @@ public abstract class CostContract<M> {
   // Characters of two bytes give the longest preview.
   protected static final String QUESTION = "é".repeat(100);
   protected static final String ANSWER = "ü".repeat(100);
-  protected static final MemoryKey KEY = new MemoryKey(new UUID(1, 1).toString(), new UUID(2, 2).toString());
+  protected static final MemoryKey KEY =
+      new MemoryKey(new UUID(1, 1).toString(), new UUID(2, 2).toString());
 
   private static LocalServer server;
 
@@ -95,10 +96,11 @@ public abstract class CostContract<M> {
     List<String> requests = List.copyOf(awaited);
     open.forEach(Headway::flush);
 
-    System.out.println("COST " + turn + requests + meter.requests() + meter.writeUnits() + "+" + meter.indexWriteUnits());
     assertThat(requests).as("requests after " + turn).hasSizeBetween(3, 5);
     assertThat(meter.indexWriteUnits()).as("index units after " + turn).isPositive();
-    assertThat(meter.writeUnits() + meter.indexWriteUnits()).as("units after " + turn).isLessThanOrEqualTo(12);
+    assertThat(meter.writeUnits() + meter.indexWriteUnits())
+        .as("units after " + turn)
+        .isLessThanOrEqualTo(12);
   }
 
   /** Returns an instance that has made the checks of its first call. */
@@ -112,13 +114,16 @@ public abstract class CostContract<M> {
     Link notes =
         (request, next) -> {
           // The item of a message that the head carries is written in the background.
-          if (!request.operation().equals("BatchWriteItem") && !request.operation().equals("PutItem")) {
+          if (!request.operation().equals("BatchWriteItem")
+              && !request.operation().equals("PutItem")) {
             awaited.add(request.operation());
           }
           return next.send(request);
         };
     Headway headway =
-        Headway.builder(DynamoDbStorage.of(clients.open(notes.then(meter), 10), table)).timeout(Duration.ofSeconds(30)).build();
+        Headway.builder(DynamoDbStorage.of(clients.open(notes.then(meter), 10), table))
+            .timeout(Duration.ofSeconds(30))
+            .build();
     open.add(headway);
     return headway;
   }

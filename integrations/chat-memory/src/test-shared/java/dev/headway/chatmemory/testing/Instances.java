@@ -1,6 +1,5 @@
 package dev.headway.chatmemory.testing;
 
-
 import dev.headway.Headway;
 import dev.headway.HeadwayBuilder;
 import dev.headway.chatmemory.MemoryKey;
@@ -25,7 +24,10 @@ public final class Instances implements AutoCloseable {
   }
 
   public Headway open(UnaryOperator<HeadwayBuilder> settings) {
-    Headway headway = settings.apply(Headway.builder(storage).clock(clock).timeout(Duration.ofSeconds(30))).build();
+    Headway headway =
+        settings
+            .apply(Headway.builder(storage).clock(clock).timeout(Duration.ofSeconds(30)))
+            .build();
     open.add(headway);
     return headway;
   }
@@ -38,7 +40,9 @@ public final class Instances implements AutoCloseable {
   /** Returns all of a memory's stored messages, less the erased ones. */
   public static <M> List<M> transcript(Transcripts<M> transcripts, MemoryKey key) {
     String id = transcripts.find(key).orElseThrow().id();
-    return transcripts.inbox(key.owner()).messages(id).stream().flatMap(posted -> posted.message().stream()).toList();
+    return transcripts.inbox(key.owner()).messages(id).stream()
+        .flatMap(posted -> posted.message().stream())
+        .toList();
   }
 
   @Override

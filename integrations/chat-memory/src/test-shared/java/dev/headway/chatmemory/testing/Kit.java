@@ -1,6 +1,5 @@
 package dev.headway.chatmemory.testing;
 
-
 import dev.headway.Headway;
 import dev.headway.conversations.ConversationOptions;
 import java.util.List;
@@ -41,6 +40,9 @@ public interface Kit<M> {
 
   /** Returns a question and its answer for each number. */
   default List<M> turns(int first, int last) {
-    return IntStream.rangeClosed(first, last).boxed().flatMap(i -> Stream.of(user("q" + i), assistant("a" + i))).toList();
+    return IntStream.rangeClosed(first, last)
+        .boxed()
+        .flatMap(i -> Stream.of(user("q" + i), assistant("a" + i)))
+        .toList();
   }
 }

@@ -1,6 +1,5 @@
 package dev.headway.chatmemory.testing;
 
-
 import dev.headway.chatmemory.MemoryKey;
 import dev.headway.chatmemory.Transcripts;
 import java.util.List;

@@ -7,18 +7,18 @@ import dev.headway.chatmemory.MemoryKey;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.errors.OutcomeUnknownException;
+import dev.headway.events.Event;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.headway.events.Event;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -60,14 +60,20 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
     inbox.rename(conversation().id(), "Mine");
     add(kit.user("q"));
 
-    assertThat(memory.transcripts().find(other).orElseThrow().title()).isEqualTo("Plan " + "😀".repeat(55));
+    assertThat(memory.transcripts().find(other).orElseThrow().title())
+        .isEqualTo("Plan " + "😀".repeat(55));
     assertThat(conversation().title()).isEqualTo("Mine");
   }
 
   @Test
   void ownersShareNothing() {
     List<MemoryKey> keys =
-        List.of(ANN, new MemoryKey("bob", "default"), new MemoryKey("a", "b:c"), new MemoryKey("a:b", "c"), new MemoryKey("annd", "efault"));
+        List.of(
+            ANN,
+            new MemoryKey("bob", "default"),
+            new MemoryKey("a", "b:c"),
+            new MemoryKey("a:b", "c"),
+            new MemoryKey("annd", "efault"));
     keys.forEach(key -> memory.add(key, List.of(kit.user(key.toString()))));
 
     keys.forEach(key -> assertThat(memory.get(key)).isEqualTo(List.of(kit.user(key.toString()))));
@@ -85,7 +91,9 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
     assertThat(memory.get(ANN)).isEmpty();
     addEach(after(kit.system("s"), kit.turns(6, 6)));
 
-    assertThat(memory.get(ANN)).isEqualTo(after(kit.system("s"), kit.turns(6, 6))).isEqualTo(transcript());
+    assertThat(memory.get(ANN))
+        .isEqualTo(after(kit.system("s"), kit.turns(6, 6)))
+        .isEqualTo(transcript());
     assertThat(conversation().id()).isEqualTo(id);
   }
 
@@ -106,7 +114,9 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
 
   @Test
   void retentionRemovesOldMessagesAndAnIdleIdGoesOn() {
-    Memory<M> kept = kit.memory(instances.open(), 6, ConversationOptions.<M>defaults().keepFor(Duration.ofDays(10)));
+    Memory<M> kept =
+        kit.memory(
+            instances.open(), 6, ConversationOptions.<M>defaults().keepFor(Duration.ofDays(10)));
     kept.add(ANN, List.of(kit.user("old"), kit.call("c")));
     instances.pass(Duration.ofDays(6));
     kept.add(ANN, List.of(kit.result("c"), kit.assistant("new")));
@@ -120,7 +130,8 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
 
   @Test
   void concurrentAddsLoseNothingFromTheFirstUseOn() throws Exception {
-    List<Memory<M>> memories = List.of(kit.memory(instances.open(), 500), kit.memory(instances.open(), 500));
+    List<Memory<M>> memories =
+        List.of(kit.memory(instances.open(), 500), kit.memory(instances.open(), 500));
     CyclicBarrier start = new CyclicBarrier(8);
     List<Callable<Void>> writers = new ArrayList<>();
     for (int i = 0; i < 8; i++) {
@@ -128,7 +139,8 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
       writers.add(
           () -> {
             start.await();
-            kit.turns(writer * 5, writer * 5 + 4).forEach(message -> memories.get(writer % 2).add(ANN, List.of(message)));
+            kit.turns(writer * 5, writer * 5 + 4)
+                .forEach(message -> memories.get(writer % 2).add(ANN, List.of(message)));
             return null;
           });
     }
@@ -157,7 +169,9 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
             .withPreview(
                 message -> {
                   if (rivals.get() < 3) {
-                    CompletableFuture.runAsync(() -> add(kit.user("rival" + rivals.incrementAndGet()))).join();
+                    CompletableFuture.runAsync(
+                            () -> add(kit.user("rival" + rivals.incrementAndGet())))
+                        .join();
                   }
                   return "";
                 });
@@ -165,7 +179,13 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
     kit.memory(instances.open(), 6, overtaken).add(ANN, List.of(kit.user("mine")));
     add(kit.user("next"));
 
-    List<M> last = List.of(kit.user("rival1"), kit.user("rival2"), kit.user("rival3"), kit.user("mine"), kit.user("next"));
+    List<M> last =
+        List.of(
+            kit.user("rival1"),
+            kit.user("rival2"),
+            kit.user("rival3"),
+            kit.user("mine"),
+            kit.user("next"));
     assertThat(transcript().subList(2, transcript().size())).isEqualTo(last);
     assertThat(memory.get(ANN)).containsSequence(last).doesNotContain(kit.user("q1"));
   }
@@ -213,12 +233,14 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
 
   @Test
   void anAddThatCannotBeSettledSaysSo() {
-    Memory<M> hasty = kit.memory(instances.open(builder -> builder.timeout(Duration.ofMillis(500))), 6);
+    Memory<M> hasty =
+        kit.memory(instances.open(builder -> builder.timeout(Duration.ofMillis(500))), 6);
     addEach(kit.turns(1, 1));
     instances.pass(Duration.ZERO);
 
     instances.storage.mishaps().loseNextReplyAndGoDown();
-    assertThatThrownBy(() -> hasty.add(ANN, kit.turns(2, 2))).isInstanceOf(OutcomeUnknownException.class);
+    assertThatThrownBy(() -> hasty.add(ANN, kit.turns(2, 2)))
+        .isInstanceOf(OutcomeUnknownException.class);
     instances.storage.mishaps().heal();
 
     assertThat(memory.get(ANN)).isEqualTo(kit.turns(1, 2));

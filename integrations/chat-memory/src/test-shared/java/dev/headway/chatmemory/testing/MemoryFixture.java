@@ -1,6 +1,5 @@
 package dev.headway.chatmemory.testing;
 
-
 import dev.headway.chatmemory.MemoryKey;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.Inbox;

@@ -39,7 +39,9 @@ public abstract class TranscriptContract<M> extends MemoryFixture<M> {
 
     inbox.dropAfter(conversation().id(), 61);
 
-    assertThat(memory.get(ANN)).contains(kit.system("old"), kit.assistant("a30")).doesNotContain(kit.system("new"));
+    assertThat(memory.get(ANN))
+        .contains(kit.system("old"), kit.assistant("a30"))
+        .doesNotContain(kit.system("new"));
   }
 
   @Test
@@ -54,7 +56,13 @@ public abstract class TranscriptContract<M> extends MemoryFixture<M> {
   @ParameterizedTest
   @ValueSource(ints = {2, 3, 4})
   void anErasedPartOfAToolExchangeHidesTheRest(int number) {
-    addEach(List.of(kit.user("q"), kit.call("c", "d"), kit.result("c"), kit.result("d"), kit.assistant("a")));
+    addEach(
+        List.of(
+            kit.user("q"),
+            kit.call("c", "d"),
+            kit.result("c"),
+            kit.result("d"),
+            kit.assistant("a")));
 
     inbox.eraseMessage(conversation().id(), number);
 
@@ -82,7 +90,9 @@ public abstract class TranscriptContract<M> extends MemoryFixture<M> {
     inbox.edit(conversation().id(), last, old -> kit.assistant("edited"));
     inbox.eraseMessage(conversation().id(), last - 1);
 
-    assertThat(memory.get(ANN)).contains(kit.system("edited"), kit.assistant("edited")).doesNotContain(kit.user("q21"));
+    assertThat(memory.get(ANN))
+        .contains(kit.system("edited"), kit.assistant("edited"))
+        .doesNotContain(kit.user("q21"));
   }
 
   @Test
@@ -90,9 +100,15 @@ public abstract class TranscriptContract<M> extends MemoryFixture<M> {
     String id = memory.transcripts().findOrStart(ANN, "Imported").id();
     inbox.postAll(id, NewMessages.of(after(kit.system("s"), kit.turns(1, 40))));
 
-    assertThat(memory.get(ANN)).contains(kit.system("s")).containsAll(kit.turns(39, 40)).hasSizeLessThan(7);
+    assertThat(memory.get(ANN))
+        .contains(kit.system("s"))
+        .containsAll(kit.turns(39, 40))
+        .hasSizeLessThan(7);
     addEach(kit.turns(41, 41));
-    assertThat(memory.get(ANN)).contains(kit.system("s")).containsAll(kit.turns(40, 41)).hasSizeLessThan(7);
+    assertThat(memory.get(ANN))
+        .contains(kit.system("s"))
+        .containsAll(kit.turns(40, 41))
+        .hasSizeLessThan(7);
   }
 
   @Test
@@ -107,6 +123,7 @@ public abstract class TranscriptContract<M> extends MemoryFixture<M> {
       stream.finish();
     }
 
-    assertThat(memory.get(ANN)).isEqualTo(List.of(kit.user("q"), kit.assistant("a"), kit.user("r")));
+    assertThat(memory.get(ANN))
+        .isEqualTo(List.of(kit.user("q"), kit.assistant("a"), kit.user("r")));
   }
 }
