@@ -15,11 +15,11 @@ class ManualTest {
   private static final Path ROOT = Path.of("..");
 
   @Test
-  void everyJavaSnippetIsInTheExamples() throws IOException {
+  void everyJavaSnippetIsInTheExamplesOrATest() throws IOException {
     String examples =
         squeezed(
             read(ROOT.resolve("examples/src"), ".java")
-                + read(ROOT.resolve("integrations"), "Test.java"));
+                + read(ROOT.resolve("integrations"), ".java"));
 
     // A blank line may stand for code that a snippet leaves out.
     assertThat(
@@ -33,7 +33,13 @@ class ManualTest {
   void everyTestThatItNamesExists() throws IOException {
     StringBuilder sources = new StringBuilder();
     for (String module :
-        List.of("domain", "contract-tests", "adapter-inmemory", "adapter-dynamodb", "proof")) {
+        List.of(
+            "domain",
+            "contract-tests",
+            "adapter-inmemory",
+            "adapter-dynamodb",
+            "proof",
+            "integrations/spring-ai")) {
       sources.append(read(ROOT.resolve(module + "/src"), ".java"));
     }
 

@@ -19,7 +19,7 @@ public abstract class MemoryBuilder<M, B extends MemoryBuilder<M, B>> {
   private final Headway headway;
   private int maxMessages = 20;
   private ConversationOptions<M> options = ConversationOptions.defaults();
-  private UnaryOperator<String> title = UnaryOperator.identity();
+  private UnaryOperator<String> title = text -> "";
 
   /** Starts with the defaults. */
   protected MemoryBuilder(Headway headway) {
@@ -50,8 +50,9 @@ public abstract class MemoryBuilder<M, B extends MemoryBuilder<M, B>> {
   }
 
   /**
-   * Sets how a conversation without a title gets one from the text of a user's message; by default
-   * it is that text. The result is cut to 60 characters, and an empty one sets no title.
+   * Sets how a conversation without a title gets one from the text of a user's message. The result
+   * is cut to 60 characters, and an empty one sets no title. By default there is none, since a
+   * title stays when its message is erased, cleared or has expired.
    */
   public final B title(UnaryOperator<String> title) {
     this.title = requireNonNull(title, "title");

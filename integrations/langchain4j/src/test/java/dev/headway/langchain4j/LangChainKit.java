@@ -1,11 +1,11 @@
 package dev.headway.langchain4j;
 
 import dev.headway.Headway;
+import dev.headway.chatmemory.MemoryBuilder;
 import dev.headway.chatmemory.MemoryKey;
 import dev.headway.chatmemory.Transcripts;
 import dev.headway.chatmemory.testing.Kit;
 import dev.headway.chatmemory.testing.Memory;
-import dev.headway.conversations.ConversationOptions;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.data.message.ChatMessage;
@@ -13,17 +13,16 @@ import dev.langchain4j.data.message.SystemMessage;
 import dev.langchain4j.data.message.ToolExecutionResultMessage;
 import dev.langchain4j.data.message.UserMessage;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 final class LangChainKit implements Kit<ChatMessage> {
   @Override
   public Memory<ChatMessage> memory(
-      Headway headway, int maxMessages, ConversationOptions<ChatMessage> options) {
-    HeadwayChatMemoryProvider memories =
-        HeadwayChatMemoryProvider.builder(headway)
-            .maxMessages(maxMessages)
-            .options(options)
-            .build();
+      Headway headway, Consumer<MemoryBuilder<ChatMessage, ?>> settings) {
+    HeadwayChatMemoryProvider.Builder builder = HeadwayChatMemoryProvider.builder(headway);
+    settings.accept(builder);
+    HeadwayChatMemoryProvider memories = builder.build();
     return new Memory<>() {
       @Override
       public void add(MemoryKey key, List<ChatMessage> messages) {

@@ -1,12 +1,13 @@
 package dev.headway.springai;
 
 import dev.headway.Headway;
+import dev.headway.chatmemory.MemoryBuilder;
 import dev.headway.chatmemory.MemoryKey;
 import dev.headway.chatmemory.Transcripts;
 import dev.headway.chatmemory.testing.Kit;
 import dev.headway.chatmemory.testing.Memory;
-import dev.headway.conversations.ConversationOptions;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
@@ -16,10 +17,10 @@ import org.springframework.ai.chat.messages.UserMessage;
 
 final class SpringKit implements Kit<Message> {
   @Override
-  public Memory<Message> memory(
-      Headway headway, int maxMessages, ConversationOptions<Message> options) {
-    HeadwayChatMemory memory =
-        HeadwayChatMemory.builder(headway).maxMessages(maxMessages).options(options).build();
+  public Memory<Message> memory(Headway headway, Consumer<MemoryBuilder<Message, ?>> settings) {
+    HeadwayChatMemory.Builder builder = HeadwayChatMemory.builder(headway);
+    settings.accept(builder);
+    HeadwayChatMemory memory = builder.build();
     return new Memory<>() {
       @Override
       public void add(MemoryKey key, List<Message> messages) {

@@ -1,15 +1,21 @@
 package dev.headway.chatmemory.testing;
 
 import dev.headway.Headway;
+import dev.headway.chatmemory.MemoryBuilder;
 import dev.headway.conversations.ConversationOptions;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Makes a framework's messages and memories for the shared tests. */
 public interface Kit<M> {
-  Memory<M> memory(Headway headway, int maxMessages, ConversationOptions<M> options);
+  Memory<M> memory(Headway headway, Consumer<MemoryBuilder<M, ?>> settings);
+
+  default Memory<M> memory(Headway headway, int maxMessages, ConversationOptions<M> options) {
+    return memory(headway, builder -> builder.maxMessages(maxMessages).options(options));
+  }
 
   default Memory<M> memory(Headway headway, int maxMessages) {
     return memory(headway, maxMessages, ConversationOptions.defaults());

@@ -44,7 +44,7 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
     addEach(kit.turns(1, 10));
 
     Conversation listed = inbox.recent().page(5).items().get(0);
-    assertThat(listed.title()).isEqualTo("q1");
+    assertThat(listed.title()).as("a title would outlive its message").isEmpty();
     assertThat(listed.preview()).isEqualTo("a10");
     assertThat(listed.id()).doesNotContain("default").isEqualTo(conversation().id());
     assertThat(memory.transcripts().keyOf(listed)).contains(ANN);
@@ -54,11 +54,12 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
 
   @Test
   void aTitleIsOneShortLineAndNeverReplacesTheApplications() {
+    Memory<M> titling = kit.memory(instances.open(), builder -> builder.title(text -> text));
     MemoryKey other = new MemoryKey("ann", "other");
-    memory.add(other, List.of(kit.user(" Plan\n\n" + "😀".repeat(100))));
+    titling.add(other, List.of(kit.user(" Plan\n\n" + "😀".repeat(100))));
     add(kit.system("s"));
     inbox.rename(conversation().id(), "Mine");
-    add(kit.user("q"));
+    titling.add(ANN, List.of(kit.user("q")));
 
     assertThat(memory.transcripts().find(other).orElseThrow().title())
         .isEqualTo("Plan " + "😀".repeat(55));
