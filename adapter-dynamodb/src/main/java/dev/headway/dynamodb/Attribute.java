@@ -40,6 +40,7 @@ final class Attribute {
   static final String PARTS = "hw_parts";
   static final String ARTIFACT = "hw_artifact";
   static final String DATA = "hw_data";
+  static final String FIRST_EXPIRY = "hw_first_ttl";
   static final String LAST_EXPIRY = "hw_last_ttl";
   static final String DROPPED = "hw_dropped";
   static final String UPLOAD_FENCES = "hw_uploads";

@@ -37,6 +37,7 @@ record SummaryItems(TableLayout layout, Keys keys) {
   /** The parts that a reader of format 1 would be wrong to pass over. */
   private static final List<Map.Entry<String, String>> OF_FORMAT_2 =
       List.of(
+          Map.entry(Summary.FIRST_EXPIRY, Attribute.FIRST_EXPIRY),
           Map.entry(Summary.LAST_EXPIRY, Attribute.LAST_EXPIRY),
           Map.entry(Summary.DROPPED, Attribute.DROPPED),
           Map.entry(Summary.UPLOAD_FENCES, Attribute.UPLOAD_FENCES));

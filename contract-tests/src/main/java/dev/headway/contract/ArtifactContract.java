@@ -141,6 +141,13 @@ abstract class ArtifactContract extends ChatFixture {
                             .map(Version::id)
                             .collect(Collectors.joining())))
         .containsExactly("a", "b", "ab", "c");
+    Artifacts<Code> code = inbox.artifacts("c1", Code.class);
+    for (Runnable call :
+        List.<Runnable>of(() -> code.get("a"), () -> code.put("a", new Code("", "")))) {
+      assertThatThrownBy(call::run)
+          .isInstanceOf(UnreadableStateException.class)
+          .hasMessageContaining("another type");
+    }
   }
 
   @Test

@@ -19,6 +19,7 @@ import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.errors.StoreRejectedException;
 import dev.headway.port.RecordKey;
 import dev.headway.records.Version;
+import dev.headway.state.Attributes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -48,6 +49,7 @@ abstract class ChatRetentionContract extends ChatFixture {
     passDays(11);
 
     assertThat(texts("c1")).containsExactly("for ever", "recent");
+    assertThat(inbox.snapshot("c1").orElseThrow().lastChange()).isEmpty();
     headway.flush();
     inbox.rename("c1", "The head carries nothing");
     assertThat(items().get(1).expiresAt()).isEqualTo(NOON.plus(AGE).getEpochSecond());
@@ -72,6 +74,7 @@ abstract class ChatRetentionContract extends ChatFixture {
         .isInstanceOf(NotFoundException.class);
     assertThat(problems(kept().mend("c1"))).containsExactly(Finding.Problem.EXPIRED);
     assertThat(storage.versions().head(CHAT, TIMEOUT).toString()).doesNotContain("secret");
+    assertThat(kept().postAll("c1", together("next").expectingLast(0))).hasSize(1);
   }
 
   @Test
@@ -135,8 +138,9 @@ abstract class ChatRetentionContract extends ChatFixture {
 
   @Test
   @NeedsTransactions
-  void anExpiredArtifactIsHiddenAndMendErasesIt() {
+  void anExpiredArtifactIsHiddenAndMendSparesItsVersionsWithoutAnExpiry() {
     Artifacts<String> documents = kept().artifacts("c1", String.class);
+    inbox.artifacts("c1", String.class).put("old", "for ever");
     documents.put("old", large("secret"));
     documents.put("reused", "first");
     passDays(20);
@@ -144,13 +148,19 @@ abstract class ChatRetentionContract extends ChatFixture {
     passDays(11);
 
     assertThat(documents.get("old")).isEmpty();
-    assertThat(documents.history("old").stream()).isEmpty();
+
     assertThat(documents.update("reused", before -> before.orElse("anew")).state())
         .isEqualTo("anew");
     assertThat(documents.list().stream().map(Version::id)).containsExactly("new", "reused");
     headway.flush();
-    assertThat(problems(kept().mend("c1"))).containsExactly(Finding.Problem.EXPIRED);
+    assertThat(problems(kept().mend("c1")))
+        .containsExactly(Finding.Problem.EXPIRED, Finding.Problem.LEFTOVER);
     assertThat(uploads()).isEmpty();
+    assertThat(storage.versions().head(CHAT.artifact("old"), TIMEOUT).state())
+        .isEqualTo(Attributes.EMPTY);
+    assertThat(documents.history("old").stream().map(Version::state)).containsExactly("for ever");
+    headway.flush();
+    assertThat(kept().mend("c1")).isEmpty();
   }
 
   @Test

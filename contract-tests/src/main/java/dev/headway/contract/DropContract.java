@@ -57,6 +57,7 @@ abstract class DropContract extends ChatFixture {
   @Test
   void aClearedConversationGoesOn() {
     inbox.post("c1", say("secret"), UNREAD.set(1));
+    assertThat(inbox.snapshot("c1").orElseThrow().lastChange()).hasValue(0);
 
     inbox.clear("c1", UNREAD.set(0));
     inbox.clear("c1");
@@ -72,6 +73,7 @@ abstract class DropContract extends ChatFixture {
     assertThat(storage.versions().head(CHAT, TIMEOUT).toString() + items())
         .doesNotContain("secret");
     post("again");
+    assertThat(inbox.snapshot("c1").orElseThrow().lastChange()).hasValue(3);
     assertThat(numbersOf(elsewhere.messages("c1"))).containsExactly(2L);
   }
 
@@ -81,6 +83,7 @@ abstract class DropContract extends ChatFixture {
     for (int turn = 0; turn < 12; turn++) {
       kept.add(inbox.postAll("c1", together("kept", "dropped")).get(0).number());
       inbox.dropAfter("c1", kept.get(turn));
+      now = now.plusSeconds(1200);
     }
     headway.flush();
     probe.takeCalls();
@@ -98,6 +101,22 @@ abstract class DropContract extends ChatFixture {
     assertThat(numbersOf(inbox.messages("c1"))).containsExactly(1L, 3L);
     headway.flush();
     assertThat(inbox.mend("c1")).isEmpty();
+  }
+
+  @Test
+  void anItemThatComesAfterManyFurtherDropsIsNotShown() {
+    post("kept", "secret");
+    headway.flush();
+    StoredMessage late = items().get(1);
+    for (long last = 1; last < 24; last += 2) {
+      inbox.dropAfter("c1", last);
+      post("kept", "dropped");
+    }
+
+    storage.versions().write(List.of(late), TIMEOUT);
+
+    assertThat(elsewhere.message("c1", 2)).isEmpty();
+    assertThat(numbersOf(elsewhere.messages("c1").before(3))).containsExactly(1L);
   }
 
   @Test

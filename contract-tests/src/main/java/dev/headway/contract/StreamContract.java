@@ -89,17 +89,20 @@ abstract class StreamContract extends ChatFixture {
   @NeedsTransactions
   void aStreamBringsNothingBackThatOthersHaveFinishedErasedOrDropped() {
     Map<String, Consumer<String>> ends = new LinkedHashMap<>();
-    ends.put("finished", id -> elsewhere.edit(id, 1, message -> say("theirs")));
-    ends.put("erased", id -> elsewhere.eraseMessage(id, 1));
+    ends.put(
+        "finished",
+        id ->
+            LongStream.of(1, 2)
+                .forEach(number -> elsewhere.edit(id, number, message -> say("theirs"))));
+    ends.put(
+        "erased", id -> LongStream.of(1, 2).forEach(number -> elsewhere.eraseMessage(id, number)));
     ends.put("dropped", id -> elsewhere.clear(id));
     ends.put("gone", id -> elsewhere.erase(id));
     ends.forEach(
         (reason, end) -> {
           inbox.start(reason, "");
-          MessageStream<Message> flushing =
-              inbox.stream(reason, ChatFixture::say, WriteOptions.requestId("r1"));
-          MessageStream<Message> finishing =
-              inbox.stream(reason, ChatFixture::say, WriteOptions.requestId("r1"));
+          MessageStream<Message> flushing = inbox.stream(reason, ChatFixture::say);
+          MessageStream<Message> finishing = inbox.stream(reason, ChatFixture::say);
           headway.flush();
           end.accept(reason);
           flushing.append("secret");
@@ -122,21 +125,47 @@ abstract class StreamContract extends ChatFixture {
   }
 
   @Test
-  void aRepeatedRequestIdTakesAnUnfinishedMessageOver() {
-    try (MessageStream<Message> first =
-        inbox.stream("c1", ChatFixture::say, WriteOptions.requestId("r1"))) {
-      first.append("a first try");
-    }
+  @NeedsTransactions
+  void aRepeatedRequestIdTakesAnUnfinishedMessageFromItsStreamHoweverLate() {
+    MessageStream<Message> first =
+        inbox.stream("c1", ChatFixture::say, WriteOptions.requestId("r1"));
+    first.append("a first try");
+    first.flush();
+    now = NOON.plusSeconds(7200);
+    Poller poller = new Poller();
+    poller.poll();
 
-    try (MessageStream<Message> again =
-        elsewhere.stream("c1", ChatFixture::say, WriteOptions.requestId("r1"))) {
-      assertThat(again.started().replay()).isTrue();
-      again.append("anew");
-    }
+    MessageStream<Message> again =
+        elsewhere.stream("c1", ChatFixture::say, WriteOptions.requestId("r1"));
 
-    assertThat(texts("c1")).containsExactly("anew");
+    assertThat(again.started())
+        .isEqualTo(new Posted<>(1, NOON, 2, Optional.of(say("")), false, true));
+    assertThat(poller.poll()).containsExactly(1L);
+    again.append("anew");
+    again.flush();
+    assertThatThrownBy(first::finish)
+        .isInstanceOf(StreamEndedException.class)
+        .hasMessageContaining("taken it over");
+    assertThat(poller.poll()).containsExactly(1L);
+    assertThat(again.finish().message()).contains(say("anew"));
+    assertThat(
+            inbox.stream("c1", ChatFixture::say, WriteOptions.requestId("r1")).started().finished())
+        .isTrue();
     assertThatThrownBy(() -> conversations.of("bob").stream("c1", ChatFixture::say))
         .isInstanceOf(NotFoundException.class);
+  }
+
+  @Test
+  @NeedsTransactions
+  void thePreviewStaysUntilTheReplyIsFinishedWhateverItsClock() {
+    post("question");
+    now = NOON.minusMillis(50);
+    MessageStream<Message> reply = inbox.stream("c1", ChatFixture::say);
+    assertThat(stored("c1").preview()).isEqualTo("question");
+
+    reply.finishWith(say("answer"));
+
+    assertThat(stored("c1").preview()).isEqualTo("answer");
   }
 
   @Test

@@ -150,7 +150,7 @@ public interface Inbox<M> {
    * @param message makes the message from the text so far, which is empty at first. It runs on any
    *     thread
    * @param options a request id, and the timeout of each call. A repeat of the id takes an
-   *     unfinished message over, and starts its text again
+   *     unfinished message from its earlier stream, and starts its text again
    */
   MessageStream<M> stream(String id, Function<String, M> message, WriteOptions options);
 
@@ -235,8 +235,8 @@ public interface Inbox<M> {
   /**
    * Checks one conversation, deleted and idle ones too, and puts right what it can. It writes the
    * items of what the head carries, and removes what a crash has left of uploads, drops and erases.
-   * It erases what retention hides: expired artifacts, or the whole conversation if that is still
-   * idle.
+   * It removes what retention hides and TTL cannot delete: an expired preview or current artifact,
+   * or the whole conversation if that is still idle.
    */
   List<Finding> mend(String id);
 }

@@ -1,10 +1,13 @@
 package dev.headway.conversations;
 
+import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.StreamEndedException;
 
 /**
  * A message that is being generated. It takes every token, and writes a checkpoint about three
  * times a second, which other readers see as an unfinished message. Thread-safe.
+ *
+ * <p>The preview stays as it is until the message is finished.
  *
  * <p>Each method that writes throws {@link StreamEndedException} once the stream is known to have
  * ended. That is known at once for its own {@link #finish} and {@link #close}, and from the next
@@ -19,7 +22,12 @@ public interface MessageStream<M> extends AutoCloseable {
   /** Adds text, and never waits for the store. A checkpoint that fails is tried again. */
   void append(String token);
 
-  /** Writes a checkpoint of all the text so far, and returns when other readers can see it. */
+  /**
+   * Writes a checkpoint of all the text so far, and returns when other readers can see it.
+   *
+   * @throws InvalidInputException if the message has grown beyond 400,000 bytes, where checkpoints
+   *     end
+   */
   void flush();
 
   /**

@@ -9,7 +9,8 @@ import java.util.Optional;
  * @param number from 1, and never reused. Numbers have gaps only where messages were dropped or
  *     have expired
  * @param time when it was posted, by the poster's clock; or the time that it was imported with
- * @param revision 1 when posted, and one more with each edit and with the end of its stream
+ * @param revision 1 when posted, and one more with each edit, and when its stream finishes or is
+ *     taken over
  * @param message empty once it is erased
  * @param finished false while it is being streamed, and for good if that stream broke off
  * @param replay whether a write found its request id used, and returns that message as it is now.

@@ -3,8 +3,8 @@ package dev.headway.errors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream was written to after it was closed, or after its message was finished, erased or
- * dropped.
+ * A stream was written to after it was closed, or after its message was finished, erased, dropped
+ * or taken over.
  */
 public final class StreamEndedException extends HeadwayException {
   /** Creates the error. The message names the record, the cause and the remedy. */

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * stored, so readers leave them out.
  *
  * @param ranges in ascending order, and apart from each other
+ * @param droppedAt the epoch second of the last drop
  */
-public record DroppedMessages(List<Head.Range> ranges) {
+public record DroppedMessages(List<Head.Range> ranges, long droppedAt) {
   /** Copies the list. */
   public DroppedMessages {
     ranges = List.copyOf(ranges);
@@ -27,14 +28,16 @@ public record DroppedMessages(List<Head.Range> ranges) {
     return new DroppedMessages(
         IntStream.range(0, ends.size() / 2)
             .mapToObj(i -> new Head.Range(end.applyAsLong(2 * i), end.applyAsLong(2 * i + 1)))
-            .toList());
+            .toList(),
+        ends.isEmpty() ? 0 : end.applyAsLong(ends.size() - 1));
   }
 
-  /** Returns the first and the last number of each range, as one list. */
+  /** Returns the first and the last number of each range, and then the time, as one list. */
   public Value toValue() {
     return new Value.ListOf(
-        ranges.stream()
-            .flatMap(range -> Stream.of(range.first(), range.last()))
+        Stream.concat(
+                ranges.stream().flatMap(range -> Stream.of(range.first(), range.last())),
+                Stream.of(droppedAt))
             .map(Value.Num::of)
             .toList());
   }

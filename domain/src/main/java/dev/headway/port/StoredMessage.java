@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param previous the conversation's last message when it was posted
  * @param expiresAt the epoch second at which its item expires, or 0 for never
  * @param revision 1 when posted, and one more with each edit
- * @param checkpoint 0 if it is finished; otherwise 1 when posted, and higher with each checkpoint
- *     of its stream
+ * @param checkpoint 0 if it is finished; otherwise 1 at first, and higher with each checkpoint of
+ *     its stream
  * @param content the message; null for the stub of an erased one
  */
 public record StoredMessage(
@@ -43,6 +43,11 @@ public record StoredMessage(
   public StoredMessage revised(@Nullable Attributes next) {
     return new StoredMessage(
         key, number, time, commitNumber, commitId, previous, expiresAt, revision + 1, 0, next);
+  }
+
+  /** Returns the next revision, which has that content and is unfinished. */
+  public StoredMessage reopened(Attributes next) {
+    return revised(next).atCheckpoint(1, next);
   }
 
   /** Returns the same revision at a later checkpoint. */

@@ -33,6 +33,12 @@ public record Summary(Attributes state) {
    */
   public static final String LAST_EXPIRY = "lastExpiry";
 
+  /**
+   * The earliest epoch second at which one of its messages expires. It is absent until one has had
+   * an expiry.
+   */
+  public static final String FIRST_EXPIRY = "firstExpiry";
+
   /** Its {@link DroppedMessages}, if it has any. */
   public static final String DROPPED = "droppedMessages";
 

@@ -17,12 +17,12 @@ import dev.headway.errors.NotFoundException;
 import dev.headway.internal.scalars.Utf8;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
-import dev.headway.port.Retention;
 import dev.headway.port.Slice;
 import dev.headway.port.StoredVersion;
 import dev.headway.port.Summary;
 import dev.headway.state.Attributes;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -83,10 +83,45 @@ record ArtifactItems(Engine engine, RecordKey conversation) {
    * Erases an artifact, and removes its versions and their parts.
    *
    * @param access returns the conversation's summary, or throws if the caller may not
-   * @param due tells whether the newest version is one to erase
    */
-  void erase(String name, Function<Draft, Summary> access, Predicate<StoredVersion> due) {
+  void erase(String name, Function<Draft, Summary> access) {
     RecordKey key = conversation.artifact(name);
+    end(
+        key,
+        access,
+        current -> current.life() != StoredVersion.Life.ERASED,
+        StoredVersion.Life.ERASED);
+    Timing.finish(
+        key,
+        "",
+        () -> {
+          new VersionItems(engine, key).afterErase();
+          var unused = new UploadSweep(engine, conversation, key::equals).remove();
+        });
+  }
+
+  /**
+   * Takes the state off an artifact's head if that has expired. Its versions stay until their own
+   * expiry, if they have one.
+   */
+  void expire(RecordKey key, Function<Draft, Summary> access) {
+    end(key, access, this::hasExpired, StoredVersion.Life.DELETED);
+  }
+
+  boolean hasExpired(StoredVersion newest) {
+    return newest.life() == StoredVersion.Life.LIVE
+        && engine.timing().hasExpired(newest.expiresAt());
+  }
+
+  /**
+   * Adds a version without a state, if the newest is {@code due}. One that only deletes has expired
+   * from the start, so nobody sees it.
+   */
+  private void end(
+      RecordKey key,
+      Function<Draft, Summary> access,
+      Predicate<StoredVersion> due,
+      StoredVersion.Life life) {
     Timing timing = engine.timing();
     Change<Boolean> change =
         drafts -> {
@@ -96,38 +131,31 @@ record ArtifactItems(Engine engine, RecordKey conversation) {
           if (current == null) {
             throw new NotFoundException(key + ": there is no such artifact", null);
           }
-          boolean erased = current.life() == StoredVersion.Life.ERASED;
-          if (erased || !due.test(current)) {
-            return new Verdict<>(List.of(), () -> erased);
+          if (!due.test(current)) {
+            return new Verdict<>(List.of(), () -> false);
           }
           long number = current.number() + 1;
+          boolean erases = life == StoredVersion.Life.ERASED;
           StoredVersion tombstone =
-              Retention.ALL.version(
+              new StoredVersion(
                   key,
                   number,
-                  timing.now(),
+                  Collections.max(List.of(timing.now(), current.time())),
                   draft.commitId(),
                   Attributes.EMPTY,
-                  StoredVersion.Life.ERASED,
+                  life,
                   Attributes.EMPTY,
-                  current);
+                  erases ? 0 : current.expiresAt());
           return new Verdict<>(
               List.of(
-                  ConversationStep.of(ArtifactNames.with(summary, name, false), timing),
-                  new NewVersion(tombstone, List.of(), number, null)),
+                  ConversationStep.of(ArtifactNames.with(summary, key.name(), false), timing),
+                  new NewVersion(tombstone, List.of(), erases ? number : 1, null)),
               () -> true);
         };
-    if (engine
-        .writes()
-        .run(new Write<>(List.of(conversation, key), change, null, timing.deadline(), 0))) {
-      Timing.finish(
-          key,
-          "",
-          () -> {
-            new VersionItems(engine, key).afterErase();
-            var unused = new UploadSweep(engine, conversation, key::equals).remove();
-          });
-    }
+    var unused =
+        engine
+            .writes()
+            .run(new Write<>(List.of(conversation, key), change, null, timing.deadline(), 0));
   }
 
   private Slice<StoredVersion, String> search(

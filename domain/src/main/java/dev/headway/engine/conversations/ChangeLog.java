@@ -47,6 +47,11 @@ record ChangeLog(long since, long through, List<Changed> changes) {
     return stored(summary).map(ChangeLog::through).orElse(0L) == latest;
   }
 
+  /** Returns the last commit that has, or may have, changed a message. */
+  long lastChange() {
+    return changes.isEmpty() ? since : changes.get(changes.size() - 1).commit;
+  }
+
   /** Returns the changes after that commit; empty if they are not all known. */
   Optional<List<Changed>> after(long commit) {
     return commit < since || commit > through

@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +54,7 @@ final class CheckpointedStream<M> implements MessageStream<M> {
   private final RecordKey key;
   private final Function<String, M> message;
   private final WriteOptions options;
-  private final MessagePost.Added<M> start;
+  private final PostedItem<M> start;
 
   private final StringBuilder text = new StringBuilder();
   private long bytes;
@@ -68,13 +69,12 @@ final class CheckpointedStream<M> implements MessageStream<M> {
   /** Why no more can be written; null while it can. */
   private @Nullable String ended;
 
-  /** Takes over a message that has just been posted. Of the options, only the timeout counts. */
-  CheckpointedStream(
+  private CheckpointedStream(
       MessageContent<M> content,
       RecordKey key,
       Function<String, M> message,
       WriteOptions options,
-      MessagePost.Added<M> start) {
+      PostedItem<M> start) {
     this.content = content;
     this.engine = content.owner().engine();
     this.key = key;
@@ -86,8 +86,40 @@ final class CheckpointedStream<M> implements MessageStream<M> {
             .orElse(WriteOptions.defaults());
     this.start = start;
     this.count = start.stored().map(StoredMessage::checkpoint).orElse(0L);
-    this.ended = endOf(start.stored()).orElse(null);
+    this.ended = endOf(start.stored(), true).orElse(null);
     this.dueAt = engine.timing().scheduler().nanoTime() + INTERVAL_NANOS;
+  }
+
+  /**
+   * Returns the stream of a message that has just been posted. If a repeated request id has found
+   * it unfinished, a new revision takes it from the earlier stream. Of the options, only the
+   * timeout counts.
+   */
+  static <M> MessageStream<M> of(
+      MessageContent<M> content,
+      RecordKey key,
+      Function<String, M> message,
+      WriteOptions options,
+      PostedItem<M> posted) {
+    CheckpointedStream<M> found = new CheckpointedStream<>(content, key, message, options, posted);
+    if (!posted.posted().replay() || posted.posted().finished()) {
+      return found;
+    }
+    PostedItem<M> taken =
+        found.replace(
+            Functions.apply(key, message, ""),
+            false,
+            stored -> found.check(Optional.of(stored), false),
+            List.of());
+    StoredMessage item = taken.stored().orElseThrow();
+    return new CheckpointedStream<>(
+        content,
+        key,
+        message,
+        options,
+        new PostedItem<>(
+            MessageContent.view(item, taken.posted().message().orElseThrow(), true),
+            taken.stored()));
   }
 
   @Override
@@ -122,7 +154,7 @@ final class CheckpointedStream<M> implements MessageStream<M> {
   public void close() {
     if (endUnfinished()) {
       try {
-        var unused = checkpoint();
+        lastCheckpoint();
       } catch (HeadwayException e) {
         engine.timing().events().retried(e);
       }
@@ -132,15 +164,38 @@ final class CheckpointedStream<M> implements MessageStream<M> {
   private Posted<M> finish(Function<String, M> last, List<AttributeChange> changes) {
     String whole = endAs("it is finished");
     try {
-      return new MessageEdit<>(content, key, start.posted().number())
-          .finish(last.apply(whole), found -> check(Optional.of(found)), options, changes);
-    } catch (NotFoundException e) {
-      throw end("it or its conversation is gone", e);
+      return replace(last.apply(whole), true, found -> check(Optional.of(found), true), changes)
+          .posted();
     } catch (StreamEndedException e) {
       throw e;
     } catch (HeadwayException e) {
       reopen();
       throw e;
+    }
+  }
+
+  private PostedItem<M> replace(
+      M next, boolean finishes, Consumer<StoredMessage> check, List<AttributeChange> changes) {
+    try {
+      return new MessageEdit<>(content, key, start.posted().number())
+          .replace(next, finishes, check, options, changes);
+    } catch (NotFoundException e) {
+      throw end("it or its conversation is gone", e);
+    }
+  }
+
+  /** What no item holds takes a commit. */
+  private void lastCheckpoint() {
+    String whole = wholeCharacters();
+    if (Uploads.isLarge(encode(whole))) {
+      var unused =
+          replace(
+              Functions.apply(key, message, whole),
+              false,
+              found -> check(Optional.of(found), true),
+              List.of());
+    } else {
+      var unused = checkpoint();
     }
   }
 
@@ -174,12 +229,20 @@ final class CheckpointedStream<M> implements MessageStream<M> {
     while (true) {
       Checkpoint next = next();
       StoredMessage item = start.stored().orElseThrow().atCheckpoint(next.count, encode(next.text));
+      if (Uploads.isLarge(item.data())) {
+        throw new InvalidInputException(
+            key
+                + ": a checkpoint has at most "
+                + Sizes.MAX_STATE_BYTES
+                + " bytes; finishing or closing stores the whole message",
+            null);
+      }
       if (engine.request(
           key, deadline, timeout -> engine.conversations().checkpoint(item, timeout))) {
         noteStored(next.length);
         return true;
       }
-      StoredMessage found = check(read(deadline));
+      StoredMessage found = check(read(deadline), true);
       if (found.checkpoint() < next.count) {
         // Only the head has it so far.
         HistoryWriter history = engine.history();
@@ -188,7 +251,6 @@ final class CheckpointedStream<M> implements MessageStream<M> {
         engine.timing().await(key, written, deadline.remaining());
         written.cancel(false);
       }
-      overtake(found.checkpoint());
     }
   }
 
@@ -204,16 +266,7 @@ final class CheckpointedStream<M> implements MessageStream<M> {
                         .codec()
                         .encode(key, Functions.apply(key, message, whole), null)
                         .attributes()));
-    Attributes attributes = requireNonNull(encoded.get());
-    if (Uploads.isLarge(attributes)) {
-      throw new InvalidInputException(
-          key
-              + ": a checkpoint has at most "
-              + Sizes.MAX_STATE_BYTES
-              + " bytes; finishing stores the whole message",
-          null);
-    }
-    return attributes;
+    return requireNonNull(encoded.get());
   }
 
   private Optional<StoredMessage> read(Deadline deadline) {
@@ -224,22 +277,30 @@ final class CheckpointedStream<M> implements MessageStream<M> {
     }
   }
 
-  /** Returns the message, or ends the stream if that is no longer unfinished. */
-  private StoredMessage check(Optional<StoredMessage> found) {
-    Optional<String> reason = endOf(found);
+  /**
+   * Returns the message, or ends the stream if that is no longer unfinished, or must be at this
+   * stream's revision and is not.
+   */
+  private StoredMessage check(Optional<StoredMessage> found, boolean sameRevision) {
+    Optional<String> reason = endOf(found, sameRevision);
     if (reason.isPresent()) {
       throw end(reason.get(), null);
     }
     return found.orElseThrow();
   }
 
-  private Optional<String> endOf(Optional<StoredMessage> found) {
+  private Optional<String> endOf(Optional<StoredMessage> found, boolean sameRevision) {
     if (found.isEmpty()
         || !found.get().commitId().equals(start.stored().orElseThrow().commitId())) {
       return Optional.of("it was dropped, or has expired");
     }
-    return Optional.of(found.get().content() == null ? "it is erased" : "it is finished")
-        .filter(any -> found.get().isFinished());
+    if (found.get().isFinished()) {
+      return Optional.of(found.get().content() == null ? "it is erased" : "it is finished");
+    }
+    return Optional.of("a repeat of its request id has taken it over")
+        .filter(
+            any ->
+                sameRevision && found.get().revision() != start.stored().orElseThrow().revision());
   }
 
   private synchronized void take(String token, long size) {
@@ -289,10 +350,6 @@ final class CheckpointedStream<M> implements MessageStream<M> {
 
   private synchronized void noteStored(int length) {
     stored = Math.max(stored, length);
-  }
-
-  private synchronized void overtake(long other) {
-    count = Math.max(count, other);
   }
 
   private synchronized void checkOpen() {

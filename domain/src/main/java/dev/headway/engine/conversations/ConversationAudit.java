@@ -22,7 +22,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /**
  * One check of one conversation's items against its head and its retention, safe beside its
@@ -201,20 +200,17 @@ final class ConversationAudit {
 
   private void checkArtifacts() {
     ArtifactItems artifacts = new ArtifactItems(engine, key);
-    Predicate<StoredVersion> expired =
-        version ->
-            version.life() == StoredVersion.Life.LIVE
-                && engine.timing().hasExpired(version.expiresAt());
+
     artifacts
         .all()
         .forEach(
             newest -> {
               rate.count(1, ReadRate.units(newest.state()));
-              if (expired.test(newest)) {
+              if (artifacts.hasExpired(newest)) {
                 note(
                     Finding.Problem.EXPIRED,
                     "an artifact has expired",
-                    () -> artifacts.erase(newest.key().name(), this::unerased, expired));
+                    () -> artifacts.expire(newest.key(), this::unerased));
               } else {
                 findings.addAll(
                     Audit.run(

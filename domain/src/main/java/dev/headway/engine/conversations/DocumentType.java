@@ -63,6 +63,21 @@ record DocumentType(List<String> names, Set<String> fields) {
   }
 
   /**
+   * Returns a current version with its whole state, or throws if it has no name to compare and does
+   * not fit this type.
+   */
+  StoredVersion checkedFit(CheckedCodec<?> codec, StoredVersion stored, StoredVersion whole) {
+    if (!isComparable(stored) && !fits(codec, whole)) {
+      var unused = codec.decode(whole.key(), whole.state());
+      throw new UnreadableStateException(
+          whole.key()
+              + ": it has fields that this type lacks and lacks the type's own, so it seems to be of another type; use that type or delete it, or if fields were removed, add @Retired",
+          null);
+    }
+    return whole;
+  }
+
+  /**
    * Returns a new version with the name. It keeps that of the one before, which deployments from
    * before a rename can read.
    */

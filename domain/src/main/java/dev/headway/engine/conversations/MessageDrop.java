@@ -21,6 +21,7 @@ import dev.headway.port.RecordKey;
 import dev.headway.port.StoredMessage;
 import dev.headway.port.Summary;
 import dev.headway.records.WriteOptions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,6 +34,12 @@ final class MessageDrop<M> {
    * are deleted once more first.
    */
   private static final int KEPT_RANGES = 8;
+
+  /** It names up to this many while a message's item may still be on its way. */
+  private static final int MAX_RANGES = 64;
+
+  /** DynamoDB refuses a request that was signed more than 15 minutes ago. */
+  private static final Duration LATEST_WRITE = Duration.ofMinutes(20);
 
   /**
    * What the caller has read and done before the commit.
@@ -115,7 +122,13 @@ final class MessageDrop<M> {
         summary.dropped().ranges().stream()
             .filter(range -> drops && range.last() < last.map(StoredMessage::number).orElse(0L))
             .toList();
-    List<Head.Range> oldest = below.subList(0, Math.max(0, below.size() + 1 - KEPT_RANGES));
+    boolean settled =
+        owner
+            .engine()
+            .timing()
+            .hasExpired(summary.dropped().droppedAt() + LATEST_WRITE.toSeconds());
+    int surplus = below.size() + 1 - (settled ? KEPT_RANGES : MAX_RANGES);
+    List<Head.Range> oldest = below.subList(0, Math.max(0, Math.min(surplus, KEPT_RANGES)));
     oldest.forEach(items::delete);
     prepared =
         new Prepared(
@@ -160,7 +173,8 @@ final class MessageDrop<M> {
                         .filter(
                             range -> range.last() < last.number() && !read.emptied.contains(range)),
                     Stream.of(new Head.Range(last.number() + 1, before.highestNumber())))
-                .toList());
+                .toList(),
+            owner.engine().timing().now().getEpochSecond());
     Summary shorter = Summaries.withLast(before, last).with(Summary.DROPPED, numbers.toValue());
     Summary next =
         read.last

@@ -26,7 +26,6 @@ import dev.headway.port.StoredMessage;
 import dev.headway.port.Summary;
 import dev.headway.port.Upload;
 import dev.headway.records.WriteOptions;
-import dev.headway.state.Attributes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +41,7 @@ final class MessageEdit<M> {
    *
    * @param replaced the item that it met; empty for a repeated request id
    */
-  private record Edited<M>(Posted<M> posted, Optional<StoredMessage> replaced) {}
+  private record Edited<M>(PostedItem<M> result, Optional<StoredMessage> replaced) {}
 
   private final MessageContent<M> content;
   private final Owner owner;
@@ -65,6 +64,7 @@ final class MessageEdit<M> {
         revise(
             options,
             List.of(),
+            true,
             stored -> {
               if (stored.content() == null) {
                 throw new NotFoundException(key + ": message " + number + " is erased", null);
@@ -77,28 +77,35 @@ final class MessageEdit<M> {
                       .encode(key, Functions.<M, M>apply(key, function, before.value()), before));
             });
     new Parts(owner.engine()).discard(uploadOf(edited));
-    return edited.posted;
+    return edited.result.posted();
   }
 
-  /** Replaces an unfinished message. {@code check} throws unless its stream may still do so. */
-  Posted<M> finish(
+  /**
+   * Replaces a message that is being streamed. {@code check} throws unless its stream may still do
+   * so.
+   */
+  PostedItem<M> replace(
       M message,
+      boolean finishes,
       Consumer<StoredMessage> check,
       WriteOptions options,
       List<AttributeChange> changes) {
     CheckedCodec.Encoded<M> encoded = content.codec().encode(key, message, null);
-    return revise(
+    Edited<M> edited =
+        revise(
             options,
             changes,
+            finishes,
             stored -> {
               check.accept(stored);
               return Optional.of(encoded);
-            })
-        .posted;
+            });
+    new Parts(owner.engine()).discard(uploadOf(edited));
+    return edited.result;
   }
 
   void erase() {
-    Edited<M> erased = revise(WriteOptions.defaults(), List.of(), stored -> Optional.empty());
+    Edited<M> erased = revise(WriteOptions.defaults(), List.of(), true, stored -> Optional.empty());
     Timing.finish(
         key,
         "",
@@ -118,6 +125,7 @@ final class MessageEdit<M> {
   private Edited<M> revise(
       WriteOptions options,
       List<AttributeChange> changes,
+      boolean finishes,
       Function<StoredMessage, Optional<CheckedCodec.Encoded<M>>> body) {
     Change<Edited<M>> change =
         drafts -> {
@@ -125,7 +133,7 @@ final class MessageEdit<M> {
           StoredMessage stored = current(drafts.get(0), summary);
           CheckedCodec.Encoded<M> next = body.apply(stored).orElse(null);
           if (next == null) {
-            return revised(summary, stored, null, null);
+            return revised(summary, stored, stored.revised(null), null);
           }
           Uploads.Placed placed =
               uploads.place(
@@ -141,7 +149,7 @@ final class MessageEdit<M> {
           return revised(
               uploads.notedIn(Summaries.changed(key, summary, changes)),
               stored,
-              placed.stored(),
+              finishes ? stored.revised(placed.stored()) : stored.reopened(placed.stored()),
               kept);
         };
     return uploads.run(owner.write(key, "edit " + number, options, uploads, change, this::replay));
@@ -150,15 +158,19 @@ final class MessageEdit<M> {
   private Verdict<Edited<M>> revised(
       Summary summary,
       StoredMessage stored,
-      @Nullable Attributes item,
+      StoredMessage next,
       CheckedCodec.@Nullable Encoded<M> message) {
-    StoredMessage next = stored.revised(item);
+
     String preview = message == null ? "" : content.previews().of(key, message);
     return Verdict.of(
-        owner.step(key, content.previews().revised(summary, next, preview)).writing(List.of(next)),
+        owner
+            .step(key, content.previews().revised(summary, stored, next, preview))
+            .writing(List.of(next)),
         () ->
             new Edited<>(
-                MessageContent.view(next, message == null ? null : message.value(), false),
+                new PostedItem<>(
+                    MessageContent.view(next, message == null ? null : message.value(), false),
+                    Optional.of(next)),
                 Optional.of(stored)));
   }
 
@@ -215,7 +227,8 @@ final class MessageEdit<M> {
     if (stored.filter(message -> message.revision() == 1).isPresent()) {
       throw RequestId.usedOtherwise(key, marker.requestId());
     }
-    return new Edited<>(content.replayed(number, stored, deadline), Optional.empty());
+    return new Edited<>(
+        new PostedItem<>(content.replayed(number, stored, deadline), stored), Optional.empty());
   }
 
   private NotFoundException noMessage() {

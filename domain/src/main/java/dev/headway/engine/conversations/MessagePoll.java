@@ -6,6 +6,7 @@ import dev.headway.engine.paging.OpaqueText;
 import dev.headway.engine.paging.PageLimit;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.time.Deadline;
+import dev.headway.engine.time.Timing;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
@@ -30,8 +31,8 @@ final class MessagePoll<M> {
   private static final int MAX_MESSAGES = 100;
 
   /**
-   * A stream may have broken off for good, so only the newest are followed, and only for a time.
-   * Their finish is an edit like any other.
+   * A stream may have broken off for good, so only the newest are followed, and only for a time
+   * after they last grew. Their finish is an edit like any other.
    */
   private static final int MAX_FOLLOWED = 8;
 
@@ -45,8 +46,15 @@ final class MessagePoll<M> {
   private final PageLimit limit = new PageLimit(MAX_MESSAGES);
   private final List<Posted<M>> found = new ArrayList<>();
 
-  /** The last checkpoint that was given of each unfinished message. */
-  private final NavigableMap<Long, Long> followed = new TreeMap<>();
+  /**
+   * An unfinished message.
+   *
+   * @param checkpoint the last that was given of it
+   * @param until the epoch second from which it counts as broken off
+   */
+  private record Followed(long checkpoint, long until) {}
+
+  private final NavigableMap<Long, Followed> followed = new TreeMap<>();
 
   MessagePoll(MessageContent<M> content, RecordKey key, Head head, Span span, Deadline deadline) {
     this.content = content;
@@ -62,12 +70,11 @@ final class MessagePoll<M> {
     long keepThrough = position == null ? start : Math.max(start, position.number("n"));
     NavigableSet<Long> edited = new TreeSet<>();
     if (position != null) {
-      position
-          .get("u", Attributes.class)
-          .forEach(
-              (number, count) ->
-                  followed.put(
-                      Long.valueOf(number), position.get("u", Attributes.class).number(number)));
+      Attributes unfinished = position.get("u", Attributes.class);
+      for (String number : unfinished.toMap().keySet()) {
+        Attributes each = unfinished.get(number, Attributes.class);
+        followed.put(Long.valueOf(number), new Followed(each.number("c"), each.number("t")));
+      }
       // Where changes are no longer known, any message may have changed.
       List<ChangeLog.Changed> changes =
           ChangeLog.of(new Summary(head.state()), head.latest())
@@ -87,7 +94,11 @@ final class MessagePoll<M> {
         addNew(span.within(Math.max(start, keepThrough) + 1, new Summary(head.state()).messages()));
     trimFollowed();
     Attributes.Builder unfinished = Attributes.builder(followed.size());
-    followed.forEach((number, count) -> unfinished.put(number.toString(), count));
+    followed.forEach(
+        (number, each) ->
+            unfinished.put(
+                number.toString(),
+                Attributes.builder(2).put("c", each.checkpoint).put("t", each.until).build()));
     Attributes next =
         Attributes.builder(3)
             .put("c", head.latest())
@@ -105,14 +116,15 @@ final class MessagePoll<M> {
     NavigableSet<Long> numbers = new TreeSet<>(edited);
     numbers.addAll(followed.keySet());
     for (long number : numbers.headSet(keepThrough, true)) {
-      Long checkpoint = followed.remove(number);
+      Followed before = followed.remove(number);
       StoredMessage message =
           span.contains(number) ? sequence.from(head).one(number, deadline).orElse(null) : null;
       if (message != null
           && !edited.contains(number)
-          && Long.valueOf(message.checkpoint()).equals(checkpoint)) {
-        follow(message);
-      } else if (message != null && !add(message)) {
+          && before != null
+          && before.checkpoint == message.checkpoint()) {
+        follow(message, before.until);
+      } else if (message != null && !add(message, true)) {
         return number - 1;
       }
     }
@@ -126,27 +138,35 @@ final class MessagePoll<M> {
     }
     Slice<StoredMessage, Span> slice = sequence.from(head).read(wanted, limit.items(), deadline);
     for (StoredMessage message : slice.items()) {
-      if (!add(message)) {
+      if (!add(message, message.revision() > 1)) {
         return wanted.within(message.number(), wanted.high());
       }
     }
     return slice.resume() == null ? wanted.skip(wanted.size()) : slice.resume();
   }
 
-  private boolean add(StoredMessage message) {
+  /**
+   * Returns whether it fits. Unless it {@code mayBeRecent}, its own time tells when it last grew.
+   */
+  private boolean add(StoredMessage message, boolean mayBeRecent) {
     boolean fits = limit.take(content.largeBytes(message));
     if (fits) {
       content.load(message, deadline).ifPresent(found::add);
-      follow(message);
+      follow(
+          message,
+          (mayBeRecent ? timing().now() : message.time()).plus(FOLLOWED_FOR).getEpochSecond());
     }
     return fits;
   }
 
-  private void follow(StoredMessage message) {
-    if (!message.isFinished()
-        && message.time().plus(FOLLOWED_FOR).isAfter(content.owner().engine().timing().now())) {
-      followed.put(message.number(), message.checkpoint());
+  private void follow(StoredMessage message, long until) {
+    if (!message.isFinished() && !timing().hasExpired(until)) {
+      followed.put(message.number(), new Followed(message.checkpoint(), until));
     }
+  }
+
+  private Timing timing() {
+    return content.owner().engine().timing();
   }
 
   private void trimFollowed() {

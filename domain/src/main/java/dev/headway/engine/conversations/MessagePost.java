@@ -3,7 +3,6 @@ package dev.headway.engine.conversations;
 import dev.headway.conversations.AttributeChange;
 import dev.headway.conversations.LastMessageMismatchException;
 import dev.headway.conversations.NewMessages;
-import dev.headway.conversations.Posted;
 import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.engine.content.Unprepared;
 import dev.headway.engine.content.Uploads;
@@ -33,13 +32,6 @@ import java.util.stream.LongStream;
 /** One post of one or more messages, as a write of their conversation. */
 final class MessagePost<M> {
   private static final String LAST = "last";
-
-  /**
-   * A message that has been posted.
-   *
-   * @param stored its item; empty if a repeated request id finds it gone
-   */
-  record Added<M>(Posted<M> posted, Optional<StoredMessage> stored) {}
 
   private final MessageContent<M> content;
   private final Owner owner;
@@ -90,7 +82,7 @@ final class MessagePost<M> {
     }
   }
 
-  Write<List<Added<M>>> write(WriteOptions options) {
+  Write<List<PostedItem<M>>> write(WriteOptions options) {
     String operation =
         streamed ? "stream" : encoded.size() == 1 ? "post" : "post " + encoded.size();
     return owner
@@ -108,9 +100,13 @@ final class MessagePost<M> {
     }
   }
 
-  private Verdict<List<Added<M>>> decide(Draft draft) {
+  private Verdict<List<PostedItem<M>>> decide(Draft draft) {
     Summary before = owner.visible(draft);
-    if (messages.expectedLast().orElse(before.messages()) != before.messages()) {
+    long expected = messages.expectedLast().orElse(before.messages());
+    // Nobody can read a last message that has expired, and it is too old to be a rival's.
+    if (expected > before.messages()
+        || (expected < before.messages()
+            && !owner.engine().timing().hasExpired(before.lastMessage().expiresAt()))) {
       return Verdict.of(
           new Effect.Refuse(Attributes.builder(1).put(LAST, before.messages()).build()),
           () -> {
@@ -124,7 +120,7 @@ final class MessagePost<M> {
     Instant now = owner.engine().timing().now();
     Instant activity = Instant.MIN;
     StoredMessage.Link last = before.lastMessage();
-    List<Added<M>> added = new ArrayList<>();
+    List<PostedItem<M>> added = new ArrayList<>();
     List<StoredMessage> items = new ArrayList<>();
     for (int i = 0; i < encoded.size(); i++) {
       Instant time =
@@ -144,12 +140,19 @@ final class MessagePost<M> {
               1,
               streamed ? 1 : 0,
               place(i, time, before));
-      next = content.previews().posted(next, item, content.previews().of(key, encoded.get(i)));
+      next =
+          content
+              .previews()
+              .posted(
+                  Summaries.withExpiry(next, item.expiresAt()),
+                  item,
+                  content.previews().of(key, encoded.get(i)));
       activity = time.isAfter(activity) ? time : activity;
       last = item.link();
       items.add(item);
       added.add(
-          new Added<>(MessageContent.view(item, encoded.get(i).value(), false), Optional.of(item)));
+          new PostedItem<>(
+              MessageContent.view(item, encoded.get(i).value(), false), Optional.of(item)));
     }
     return Verdict.of(
         owner
@@ -173,7 +176,7 @@ final class MessagePost<M> {
    * A marker of format 1 does not name its kind of call, so its commit must be the one that posted
    * the message.
    */
-  private List<Added<M>> replay(Marker marker, Deadline deadline) {
+  private List<PostedItem<M>> replay(Marker marker, Deadline deadline) {
     if (marker.answer() == Marker.Answer.REFUSED && !marker.operation().isEmpty()) {
       throw mismatch(
           marker.reason().get(LAST) == null ? 0 : marker.reason().number(LAST),
@@ -192,7 +195,7 @@ final class MessagePost<M> {
         .mapToObj(
             number -> {
               Optional<StoredMessage> stored = Optional.ofNullable(found.get(number));
-              return new Added<>(content.replayed(number, stored, deadline), stored);
+              return new PostedItem<>(content.replayed(number, stored, deadline), stored);
             })
         .toList();
   }

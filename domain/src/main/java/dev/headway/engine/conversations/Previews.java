@@ -80,19 +80,31 @@ record Previews<M>(ConversationOptions<M> options) {
     return start.substring(0, end);
   }
 
-  /** Shows a new message, unless the one shown is more recent and not just from a bad clock. */
+  /**
+   * Shows a new message, unless it is unfinished, or the one shown is more recent and not just from
+   * a bad clock.
+   */
   Summary posted(Summary summary, StoredMessage message, String text) {
     Attributes shown = summary.map(Summary.PREVIEW);
     Instant at = shown.size() == 0 ? message.time() : Instant.ofEpochMilli(shown.number("time"));
-    return at.isAfter(message.time())
-            && !TimeLimits.isTooFarAhead(at, message.time(), options.maxSkew())
+    return !message.isFinished()
+            || (at.isAfter(message.time())
+                && !TimeLimits.isTooFarAhead(at, message.time(), options.maxSkew()))
         ? summary
         : show(summary, message, text);
   }
 
-  /** Follows an edit or an erase of the message that is shown. */
-  Summary revised(Summary summary, StoredMessage message, String text) {
-    return isOf(summary, message.number()) ? show(summary, message, text) : summary;
+  /**
+   * Follows an edit or an erase of the message that is shown, and the end of a stream that is later
+   * than that.
+   */
+  Summary revised(Summary summary, StoredMessage before, StoredMessage message, String text) {
+    Attributes shown = summary.map(Summary.PREVIEW);
+    boolean ends = !before.isFinished() && message.isFinished() && message.content() != null;
+    return isOf(summary, message.number())
+            || (ends && (shown.size() == 0 || shown.number("number") < message.number()))
+        ? show(summary, message, text)
+        : summary;
   }
 
   static Summary show(Summary summary, StoredMessage message, String text) {

@@ -84,7 +84,12 @@ record StoredArtifacts<D>(
     if (current != null) {
       whole.show(
           live != null
-              ? content.type().checked(live).withState(uploads.open(key, live.state()))
+              ? content
+                  .type()
+                  .checkedFit(
+                      type.codec,
+                      live,
+                      content.type().checked(live).withState(uploads.open(key, live.state())))
               : new StoredVersion(
                   key,
                   current.number(),
@@ -128,7 +133,7 @@ record StoredArtifacts<D>(
 
   @Override
   public void delete(String name) {
-    items.erase(name, owner::visible, any -> true);
+    items.erase(name, owner::visible);
   }
 
   @Override
@@ -136,7 +141,16 @@ record StoredArtifacts<D>(
     RecordKey key = conversation().artifact(name);
     Deadline deadline = owner.engine().timing().deadline();
     owner.head(conversation(), deadline);
-    return owner.engine().head(key, deadline).live().flatMap(live -> type.load(live, deadline));
+    return owner
+        .engine()
+        .head(key, deadline)
+        .live()
+        .flatMap(
+            live ->
+                content
+                    .load(live, deadline)
+                    .map(whole -> content.type().checkedFit(type.codec, live, whole)))
+        .map(type::decode);
   }
 
   @Override

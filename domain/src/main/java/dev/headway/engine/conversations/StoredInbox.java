@@ -48,6 +48,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -156,7 +157,10 @@ final class StoredInbox<M> implements Inbox<M> {
                         content,
                         key,
                         deadline -> life.remaining() > 0 ? head : owner.head(key, deadline),
-                        Span.ALL.within(1, summary.messages()))));
+                        Span.ALL.within(1, summary.messages())),
+                    engine.timing().hasExpired(summary.number(Summary.FIRST_EXPIRY))
+                        ? OptionalLong.empty()
+                        : OptionalLong.of(ChangeLog.of(summary, head.latest()).lastChange())));
   }
 
   @Override
@@ -239,7 +243,7 @@ final class StoredInbox<M> implements Inbox<M> {
                   List.of(changes),
                   uploads,
                   false);
-          Write<List<MessagePost.Added<M>>> write = post.write(options);
+          Write<List<PostedItem<M>>> write = post.write(options);
           post.upload(write.deadline());
           return write.map(added -> added.get(0).posted());
         });
@@ -249,7 +253,7 @@ final class StoredInbox<M> implements Inbox<M> {
   public List<Posted<M>> postAll(
       String id, NewMessages<M> messages, WriteOptions options, AttributeChange... changes) {
     return post(RecordKey.conversation(id), messages, options, List.of(changes), false).stream()
-        .map(MessagePost.Added::posted)
+        .map(PostedItem::posted)
         .toList();
   }
 
@@ -257,7 +261,7 @@ final class StoredInbox<M> implements Inbox<M> {
   public MessageStream<M> stream(String id, Function<String, M> message, WriteOptions options) {
     RecordKey key = RecordKey.conversation(id);
     NewMessages<M> empty = one(id, Functions.apply(key, requireNonNull(message, "message"), ""));
-    return new CheckpointedStream<>(
+    return CheckpointedStream.of(
         content, key, message, options, post(key, empty, options, List.of(), true).get(0));
   }
 
@@ -337,7 +341,7 @@ final class StoredInbox<M> implements Inbox<M> {
     return tickets.settle(ticket);
   }
 
-  private List<MessagePost.Added<M>> post(
+  private List<PostedItem<M>> post(
       RecordKey key,
       NewMessages<M> messages,
       WriteOptions options,

@@ -45,6 +45,14 @@ final class Summaries {
         .with(Summary.UNERASED, status == Summary.Status.DELETED ? new Value.Bool(true) : null);
   }
 
+  /** Returns the summary once a message with that expiry has been posted. */
+  static Summary withExpiry(Summary summary, long expiresAt) {
+    long first = summary.number(Summary.FIRST_EXPIRY);
+    return expiresAt != 0 && (first == 0 || expiresAt < first)
+        ? summary.with(Summary.FIRST_EXPIRY, Value.Num.of(expiresAt))
+        : summary;
+  }
+
   static Summary withLast(Summary summary, StoredMessage.Link last) {
     Summary counted = summary.with(Summary.MESSAGES, Value.Num.of(last.number()));
     return last.expiresAt() == summary.number(Summary.LAST_EXPIRY)

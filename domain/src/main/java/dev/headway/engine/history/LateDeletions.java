@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Giving up on one hides nothing less, and {@code mend} removes what it leaves.
  */
 public final class LateDeletions {
+  private static final System.Logger LOG = System.getLogger(LateDeletions.class.getName());
   private static final int MAX_WAITING = 1000;
 
   private final Timing timing;
@@ -24,8 +25,8 @@ public final class LateDeletions {
   }
 
   /**
-   * Runs a deletion now and again later, and reports no failure (rule 12). If too many are waiting,
-   * the caller waits for the second.
+   * Runs a deletion now and again later, and only logs a failure (rule 12). If too many are
+   * waiting, the caller waits for the second.
    */
   public void nowAndLater(Object subject, Runnable deletion) {
     if (waiting.size() >= MAX_WAITING) {
@@ -62,7 +63,8 @@ public final class LateDeletions {
     try {
       deletion.run();
     } catch (HeadwayException e) {
-      timing.events().retried(e);
+      LOG.log(
+          System.Logger.Level.WARNING, "Hidden items could not be deleted; mend removes them", e);
     }
   }
 }

@@ -73,6 +73,21 @@ class StreamTest extends Rig {
   }
 
   @Test
+  void closingStoresATextThatNoCheckpointHolds() {
+    reply.append("x".repeat(450_000));
+
+    reply.close();
+
+    assertThat(
+            inbox
+                .message("c1", 1)
+                .filter(posted -> !posted.finished())
+                .flatMap(Posted::message)
+                .map(String::length))
+        .contains(450_000);
+  }
+
+  @Test
   void anOutageOrAFailingFunctionDelaysNoTokenAndLosesNone() {
     always(CheckpointCall.class, throwing(down));
     reply.append("a");

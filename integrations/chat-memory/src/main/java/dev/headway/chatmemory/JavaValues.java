@@ -13,9 +13,14 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.Period;
+import java.time.Year;
+import java.time.YearMonth;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -57,6 +62,10 @@ final class JavaValues {
               new Parsed(Duration.class, Duration::parse),
               new Parsed(LocalDate.class, LocalDate::parse),
               new Parsed(LocalTime.class, LocalTime::parse),
+              new Parsed(OffsetTime.class, OffsetTime::parse),
+              new Parsed(YearMonth.class, YearMonth::parse),
+              new Parsed(Year.class, Year::parse),
+              new Parsed(Period.class, Period::parse),
               new Parsed(LocalDateTime.class, LocalDateTime::parse),
               new Parsed(OffsetDateTime.class, OffsetDateTime::parse),
               new Parsed(ZonedDateTime.class, ZonedDateTime::parse))
@@ -122,6 +131,8 @@ final class JavaValues {
     Parsed parsed = PARSED.get(type.getSimpleName());
     if (parsed != null && parsed.type == type) {
       return tagged(type.getSimpleName(), text(value.toString()));
+    } else if (type == Date.class) {
+      return tagged("Date", text(((Date) value).toInstant().toString()));
     } else if (value instanceof Enum<?> constant) {
       return named("Enum", constant.getDeclaringClass(), text(constant.name()));
     } else if (type.isArray()) {
@@ -146,6 +157,7 @@ final class JavaValues {
     Parsed parsed = PARSED.get(tag);
     return switch (tag) {
       case "String" -> ByteBuffer.wrap((byte[]) value).asCharBuffer().toString();
+      case "Date" -> Date.from(Instant.parse((String) value));
       case "Set" -> new LinkedHashSet<>((List<?>) value);
       case "Map" -> pairs((List<?>) value);
       case "Optional" -> Optional.of(value);

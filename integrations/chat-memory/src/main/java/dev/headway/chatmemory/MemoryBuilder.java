@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.Headway;
 import dev.headway.conversations.ConversationOptions;
-import dev.headway.conversations.Conversations;
 import dev.headway.errors.InvalidInputException;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
@@ -66,9 +66,14 @@ public abstract class MemoryBuilder<M, B extends MemoryBuilder<M, B>> {
   protected final WindowMemory<M> memory(IntFunction<Framework<M>> frameworks) {
     Framework<M> framework = frameworks.apply(maxMessages);
     Labels<M> labels = new Labels<>(framework, title);
-    Conversations<M> conversations =
-        headway.conversations(
-            framework.codec(), options.withPreview(options.preview().orElse(labels::preview)));
-    return new WindowMemory<>(framework, conversations, labels);
+    ConversationOptions<M> chosen = options.withPreview(options.preview().orElse(labels::preview));
+    ConversationOptions<M> unexpiring =
+        new ConversationOptions<>(
+            chosen.preview(), chosen.maxSkew(), chosen.adminShards(), Optional.empty());
+    return new WindowMemory<>(
+        framework,
+        headway.conversations(framework.codec(), chosen),
+        headway.conversations(framework.codec(), unexpiring),
+        labels);
   }
 }

@@ -20,19 +20,25 @@ final class MemoryCache<M> {
    *
    * @param generation all before this one have ended
    * @param window its outline
-   * @param repeated the system message, if the caller has given it again for the turn under way
+   * @param repeated the system message that the caller has last given again
+   * @param asked the conversation in which a turn is under way
    */
-  record Entry<M>(long generation, @Nullable Window<M> window, @Nullable M repeated) {
+  record Entry<M>(
+      long generation, @Nullable Window<M> window, @Nullable M repeated, @Nullable String asked) {
     Entry<M> inGeneration(long next) {
-      return new Entry<>(next, null, null);
+      return new Entry<>(next, null, null, asked);
     }
 
     Entry<M> withWindow(@Nullable Window<M> outline) {
-      return new Entry<>(generation, outline, repeated);
+      return new Entry<>(generation, outline, repeated, asked);
     }
 
     Entry<M> withRepeated(@Nullable M system) {
-      return new Entry<>(generation, window, system);
+      return new Entry<>(generation, window, system, asked);
+    }
+
+    Entry<M> withAsked(@Nullable String id) {
+      return new Entry<>(generation, window, repeated, id);
     }
   }
 
@@ -48,7 +54,7 @@ final class MemoryCache<M> {
 
   synchronized Entry<M> get(MemoryKey key) {
     Sized<M> sized = entries.get(key);
-    return sized == null ? new Entry<>(0, null, null) : sized.entry;
+    return sized == null ? new Entry<>(0, null, null, null) : sized.entry;
   }
 
   synchronized void update(MemoryKey key, UnaryOperator<Entry<M>> change) {

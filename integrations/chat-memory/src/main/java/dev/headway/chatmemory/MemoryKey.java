@@ -3,6 +3,7 @@ package dev.headway.chatmemory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.errors.InvalidInputException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,16 +13,28 @@ import org.jspecify.annotations.Nullable;
  * @param id chosen by the application or its user, such as {@code default}
  */
 public record MemoryKey(String owner, String id) {
+  static final String CONVERSATION_PREFIX = "memory-";
+
+  private static final Pattern CONVERSATION_ID =
+      Pattern.compile(CONVERSATION_PREFIX + "[\\w-]{24}-\\d+");
   private static final int MAX_BYTES = 1024;
 
   /**
    * Checks both parts.
    *
-   * @throws InvalidInputException if one is null, blank, malformed or over 1,024 bytes
+   * @throws InvalidInputException if one is null, blank, malformed or over 1,024 bytes, or if the
+   *     id is that of a memory's conversation
    */
   public MemoryKey {
     check("owner", owner);
     check("id", id);
+    if (CONVERSATION_ID.matcher(id).matches()) {
+      throw new InvalidInputException(
+          "chat memory: "
+              + id
+              + " is a conversation's id, not a memory's; get that from transcripts().keyOf(conversation)",
+          null);
+    }
   }
 
   private static void check(String part, @Nullable String text) {

@@ -1,5 +1,6 @@
 package dev.headway.chatmemory;
 
+import dev.headway.errors.NotFoundException;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationAttribute;
 import dev.headway.conversations.Conversations;
@@ -10,6 +11,7 @@ import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.state.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**
@@ -29,12 +31,21 @@ public final class Transcripts<M> {
 
   private final String framework;
   private final Conversations<M> conversations;
+
+  /** The same without retention, which sees idle ones too. */
+  private final Conversations<M> unexpiring;
+
   private final MemoryCache<M> cache;
 
   /** The generation that a memory is in, and its conversation if that has been started. */
   private record Current<M>(long generation, Optional<Snapshot<M>> snapshot) {}
 
-  Transcripts(String framework, Conversations<M> conversations, MemoryCache<M> cache) {
+  Transcripts(
+      String framework,
+      Conversations<M> conversations,
+      Conversations<M> unexpiring,
+      MemoryCache<M> cache) {
+    this.unexpiring = unexpiring;
     this.framework = framework;
     this.conversations = conversations;
     this.cache = cache;
@@ -81,13 +92,31 @@ public final class Transcripts<M> {
       }
       String id = prefix(key) + current.generation;
       try {
-        return new Snapshot<>(inbox.start(id, title, MEMORY_ID.set(key.id())), inbox.messages(id));
+        if (current.generation > 0) {
+          endForGood(key, current.generation - 1);
+        }
+        return new Snapshot<>(
+            inbox.start(id, title, MEMORY_ID.set(key.id())),
+            inbox.messages(id),
+            OptionalLong.of(0));
       } catch (AlreadyExistsException | OutcomeUnknownException e) {
         // Whoever has started it, the next read finds it.
         if (attempt == MAX_STARTS) {
           throw e;
         }
       }
+    }
+  }
+
+  /**
+   * One that is only idle would come back under a longer retention, and the memory would have two
+   * conversations.
+   */
+  private void endForGood(MemoryKey key, long generation) {
+    try {
+      unexpiring.of(key.owner()).delete(prefix(key) + generation);
+    } catch (NotFoundException deletedAlready) {
+      // That is the usual way for a generation to end.
     }
   }
 
@@ -124,6 +153,6 @@ public final class Transcripts<M> {
   private String prefix(MemoryKey key) {
     List<Value.Text> parts =
         Stream.of(framework, key.owner(), key.id()).map(Value.Text::new).toList();
-    return "memory-" + Digests.of(new Value.ListOf(parts)) + "-";
+    return MemoryKey.CONVERSATION_PREFIX + Digests.of(new Value.ListOf(parts)) + "-";
   }
 }

@@ -9,10 +9,16 @@ import java.util.List;
  * @param id its conversation's
  * @param titled whether that has a title
  * @param last the number of that conversation's last message
+ * @param checked see {@link WindowMark#checked}
  * @param mark as it is stored, which is behind {@code messages} if the transcript has changed since
  */
 record Window<M>(
-    String id, boolean titled, long last, WindowMark mark, List<Numbered<M>> messages) {
+    String id,
+    boolean titled,
+    long last,
+    long checked,
+    WindowMark mark,
+    List<Numbered<M>> messages) {
   /** Returns a copy that holds only what an add needs. */
   Window<M> outline(Framework<M> framework) {
     List<Numbered<M>> outlines =
@@ -24,7 +30,7 @@ record Window<M>(
                         : new Numbered<>(
                             each.number(), framework.outline(each.message()), each.finished()))
             .toList();
-    return new Window<>(id, titled, last, mark, outlines);
+    return new Window<>(id, titled, last, checked, mark, outlines);
   }
 
   /** Returns whether this is what the conversation has stored, with no message left out. */

@@ -36,11 +36,15 @@ public final class WindowMemory<M> {
   private final Transcripts<M> transcripts;
   private final WindowReader<M> reader;
 
-  WindowMemory(Framework<M> framework, Conversations<M> conversations, Labels<M> labels) {
+  WindowMemory(
+      Framework<M> framework,
+      Conversations<M> conversations,
+      Conversations<M> unexpiring,
+      Labels<M> labels) {
     this.framework = framework;
     this.labels = labels;
     this.cache = new MemoryCache<>(framework::text);
-    this.transcripts = new Transcripts<>(framework.name(), conversations, cache);
+    this.transcripts = new Transcripts<>(framework.name(), conversations, unexpiring, cache);
     this.reader = new WindowReader<>(framework);
   }
 
@@ -60,28 +64,34 @@ public final class WindowMemory<M> {
     return new ArrayList<>(framework.show(finished));
   }
 
-  /** Adds messages, up to {@link NewMessages#MAX} in each commit. */
+  /**
+   * Adds messages, up to {@link NewMessages#MAX} in each commit.
+   *
+   * @throws NotFoundException if they answer a question whose conversation has been deleted or
+   *     erased since
+   */
   public void add(MemoryKey key, List<M> messages) {
     List<M> copies = copies(messages);
     for (int from = 0; from < copies.size(); from += NewMessages.MAX) {
       addPost(key, copies.subList(from, Math.min(from + NewMessages.MAX, copies.size())));
     }
     if (copies.stream().anyMatch(this::endsTurn)) {
-      cache.update(key, entry -> entry.withRepeated(null));
+      cache.update(key, entry -> entry.withAsked(null));
     }
   }
 
   /**
    * Adds a system message, for a framework that ignores one which the window has already. Finding
-   * that out takes one read, and until the assistant has answered, reads do not fetch the message.
+   * that out takes one read, and later reads need not fetch the message.
    */
   public void addSystem(MemoryKey key, M system) {
     M copy = copies(List.of(system)).get(0);
-    Conversation conversation = transcripts.find(key).orElse(null);
-    if (conversation != null) {
+    Snapshot<M> snapshot = transcripts.snapshot(key).orElse(null);
+    if (snapshot != null) {
+      Conversation conversation = snapshot.conversation();
       WindowMark mark = WindowMark.of(conversation);
       boolean repeated =
-          mark.last() == conversation.messageCount() && mark.hasSystem(framework, copy);
+          mark.last() == conversation.messageCount() && mark.hasSystem(framework, copy, snapshot);
       cache.update(
           key,
           entry -> {
@@ -100,7 +110,6 @@ public final class WindowMemory<M> {
   /** Replaces the window. Messages that it did not have are posted; the transcript loses none. */
   public void set(MemoryKey key, List<M> messages) {
     List<M> wanted = copies(messages);
-    cache.update(key, entry -> entry.withRepeated(null));
     Window<M> before = read(key, transcripts.open(key, labels.title(wanted)));
     WindowWriter<M> writer = writer(key, before.id());
     title(writer, before, wanted);
@@ -122,7 +131,10 @@ public final class WindowMemory<M> {
       Numbered.unposted(post).forEach(each -> stored.add(each.posted(last)));
     }
     cache.update(key, entry -> entry.withWindow(null));
-    writer.replace(fresh, Numbered.find(framework.show(wanted), stored, Numbered.unposted(fresh)));
+    writer.replace(
+        fresh,
+        Numbered.find(framework.show(wanted), stored, Numbered.unposted(fresh)),
+        before.checked());
   }
 
   /** Removes all messages, from the transcript too. The conversation goes on, with its title. */
@@ -142,15 +154,46 @@ public final class WindowMemory<M> {
       return;
     }
     for (int conflicts = 1; ; conflicts++) {
-      Window<M> window = read(key, transcripts.open(key, labels.title(messages)));
+      Window<M> window = read(key, open(key, messages));
       Outcome outcome = tryAdd(key, window, messages);
       if (outcome != Outcome.CONFLICT) {
         return;
       }
       if (conflicts == MAX_CONFLICTS) {
-        writer(key, transcripts.findOrStart(key, labels.title(messages)).id()).append(messages);
+        String id = open(key, messages).conversation().id();
+        writer(key, id).append(messages);
+        noteQuestion(key, id, messages);
         return;
       }
+    }
+  }
+
+  /**
+   * A reply must not start a conversation in the place of its question's, which its user has
+   * deleted.
+   */
+  private Snapshot<M> open(MemoryKey key, List<M> messages) {
+    String asked = cache.get(key).asked();
+    if (asked == null
+        || messages.stream()
+            .map(framework::role)
+            .anyMatch(role -> role == Framework.Role.USER || role == Framework.Role.SYSTEM)) {
+      return transcripts.open(key, labels.title(messages));
+    }
+    Optional<Snapshot<M>> current =
+        transcripts.snapshot(key).filter(snapshot -> snapshot.conversation().id().equals(asked));
+    if (current.isEmpty()) {
+      cache.update(key, entry -> entry.withAsked(null));
+      throw new NotFoundException(
+          "chat memory: the conversation was deleted or erased during this turn, so the reply is not stored; ask again",
+          null);
+    }
+    return current.get();
+  }
+
+  private void noteQuestion(MemoryKey key, String id, List<M> messages) {
+    if (messages.stream().anyMatch(message -> framework.role(message) == Framework.Role.USER)) {
+      cache.update(key, entry -> entry.withAsked(id));
     }
   }
 
@@ -179,6 +222,7 @@ public final class WindowMemory<M> {
     }
     Window<M> outline = written.map(window -> window.outline(framework)).orElse(null);
     cache.update(key, entry -> entry.withWindow(outline));
+    written.ifPresent(window -> noteQuestion(key, window.id(), post));
     return outline == null ? Outcome.CONFLICT : Outcome.WRITTEN;
   }
 
@@ -200,7 +244,8 @@ public final class WindowMemory<M> {
       return window;
     }
     writer.titleIfUntitled(title);
-    return new Window<>(window.id(), true, window.last(), window.mark(), window.messages());
+    return new Window<>(
+        window.id(), true, window.last(), window.checked(), window.mark(), window.messages());
   }
 
   private Window<M> read(MemoryKey key, Snapshot<M> snapshot) {

@@ -46,7 +46,7 @@ record WindowReader<M>(Framework<M> framework) {
 
     List<Long> numbers = mark.numbers().stream().filter(number -> number <= tail.marked).toList();
     Map<Long, Numbered<M>> found = new HashMap<>();
-    if (repeated != null && mark.hasSystem(framework, repeated)) {
+    if (repeated != null && mark.hasSystem(framework, repeated, snapshot)) {
       found.put(mark.system(), new Numbered<>(mark.system(), repeated, true));
     }
     load(snapshot.messages(), numbers, found);
@@ -65,7 +65,13 @@ record WindowReader<M>(Framework<M> framework) {
           last >= mark.last() && window.stream().anyMatch(each -> each.number() == last);
       window = ToolExchanges.complete(framework, window, underWay);
     }
-    return new Window<>(conversation.id(), !conversation.title().isEmpty(), last, mark, window);
+    return new Window<>(
+        conversation.id(),
+        !conversation.title().isEmpty(),
+        last,
+        snapshot.lastChange().orElse(-1),
+        mark,
+        window);
   }
 
   /** Adds those of the numbers that {@code found} lacks, with a query for each run of them. */

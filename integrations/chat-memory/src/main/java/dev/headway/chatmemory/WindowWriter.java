@@ -25,7 +25,7 @@ record WindowWriter<M>(Framework<M> framework, Inbox<M> inbox, String id) {
    */
   Optional<Window<M>> addIfUnchanged(Window<M> before, List<M> messages, List<Numbered<M>> after) {
     Function<Long, WindowMark> mark =
-        last -> WindowMark.of(framework, after, last, before.mark().replaced());
+        last -> WindowMark.of(framework, after, last, before.mark().replaced(), before.checked());
     AttributeChange change =
         WindowMark.ATTRIBUTE.changeWithLast(
             (stored, last) -> {
@@ -37,7 +37,8 @@ record WindowWriter<M>(Framework<M> framework, Inbox<M> inbox, String id) {
     try {
       long last = post(NewMessages.of(messages).expectingLast(before.last()), change);
       List<Numbered<M>> posted = after.stream().map(each -> each.posted(last)).toList();
-      return Optional.of(new Window<>(id, before.titled(), last, mark.apply(last), posted));
+      return Optional.of(
+          new Window<>(id, before.titled(), last, before.checked(), mark.apply(last), posted));
     } catch (LastMessageMismatchException e) {
       return Optional.empty();
     } catch (FunctionFailedException e) {
@@ -56,10 +57,10 @@ record WindowWriter<M>(Framework<M> framework, Inbox<M> inbox, String id) {
   }
 
   /** Posts messages, if there are any, and marks a window whatever was there. */
-  void replace(List<M> messages, List<Numbered<M>> window) {
+  void replace(List<M> messages, List<Numbered<M>> window, long checked) {
     AttributeChange change =
         WindowMark.ATTRIBUTE.changeWithLast(
-            (stored, last) -> WindowMark.of(framework, window, last, last).text());
+            (stored, last) -> WindowMark.of(framework, window, last, last, checked).text());
     if (messages.isEmpty()) {
       run(() -> inbox.change(id, change));
     } else {

@@ -12,10 +12,12 @@ import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Date;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,6 +41,8 @@ class StoredValuesTest {
             true,
             -1,
             Long.MIN_VALUE,
+            Date.from(Instant.ofEpochMilli(1001)),
+            YearMonth.of(2027, 1),
             (short) 1,
             (byte) 1,
             '\ud83d',

@@ -28,6 +28,18 @@ record CurrentOwner(@Nullable Supplier<@Nullable String> supplier) {
   }
 
   /**
+   * Throws if the application can be asked, and names someone else. An id that has got out must not
+   * reach its owner's memory.
+   */
+  void checkNotOther(String owner) {
+    String current = supplier == null || isInReactorPipeline() ? null : supplier.get();
+    if (current != null && !current.isBlank() && !current.equals(owner)) {
+      throw refusal(
+          "this call names another owner than currentOwner(...) does; name the owner anew for each request, or use a memory without currentOwner");
+    }
+  }
+
+  /**
    * A pooled thread may have inherited or kept another user's thread-locals. The stack shows a
    * pipeline on any scheduler, which the thread's name or class does not.
    */

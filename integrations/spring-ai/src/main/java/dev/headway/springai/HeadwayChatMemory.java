@@ -10,6 +10,7 @@ import dev.headway.chatmemory.WindowMemory;
 import dev.headway.errors.HeadwayException;
 import dev.headway.errors.InvalidInputException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ import org.springframework.util.Assert;
 public final class HeadwayChatMemory implements ChatMemory {
   private final WindowMemory<Message> memory;
   private final CurrentOwner currentOwner;
-  private final SignedIds ids = new SignedIds();
+  private final EncryptedIds ids = new EncryptedIds();
 
   private HeadwayChatMemory(WindowMemory<Message> memory, CurrentOwner currentOwner) {
     this.memory = memory;
@@ -65,12 +66,12 @@ public final class HeadwayChatMemory implements ChatMemory {
   }
 
   /**
-   * Returns the id that names an owner's memory in this object's methods. It is signed, so an id
-   * that a user sends cannot pass for one. It holds only for this object: do not store it or hand
-   * it out.
+   * Returns the id that names an owner's memory in this object's methods. It is encrypted, so an id
+   * that a user makes up cannot pass for one, and a trace shows no owner. It holds only for this
+   * object: do not store it or hand it out.
    */
   public String conversationId(String owner, String id) {
-    return ids.sign(new MemoryKey(owner, id));
+    return ids.seal(new MemoryKey(owner, id));
   }
 
   /** Returns the conversations behind this memory. */
@@ -99,8 +100,9 @@ public final class HeadwayChatMemory implements ChatMemory {
 
   private MemoryKey key(String conversationId) {
     Assert.hasText(conversationId, "the conversation id is missing; name one for each call");
-    return ids.verify(conversationId)
-        .orElseGet(() -> new MemoryKey(currentOwner.get(), conversationId));
+    Optional<MemoryKey> named = ids.open(conversationId);
+    named.ifPresent(key -> currentOwner.checkNotOther(key.owner()));
+    return named.orElseGet(() -> new MemoryKey(currentOwner.get(), conversationId));
   }
 
   /** The settings of a {@link HeadwayChatMemory}. */
@@ -113,7 +115,7 @@ public final class HeadwayChatMemory implements ChatMemory {
 
     /**
      * Sets what names the owner of the calling thread, or gives null if there is none. It is asked
-     * anew for each call that names no owner itself.
+     * anew for each call, and a call that names another owner is refused.
      */
     public Builder currentOwner(Supplier<@Nullable String> owner) {
       this.currentOwner = new CurrentOwner(requireNonNull(owner, "owner"));

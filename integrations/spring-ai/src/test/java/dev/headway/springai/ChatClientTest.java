@@ -128,16 +128,27 @@ class ChatClientTest {
   }
 
   @Test
-  void anIdThatThisMemoryHasNotSignedIsRefused() {
+  void anIdThatThisMemoryHasNotMadeIsRefused() {
     user.set("bob");
-    String altered = memory.conversationId("bob", "default").replace(":bob", ":ann");
+    String altered = memory.conversationId("bob", "default").replace(":", ":AAAA");
     String anothers = HeadwayChatMemory.builder(headway).build().conversationId("ann", "default");
 
-    for (String id : List.of(altered, anothers, "headway-signed:")) {
+    for (String id : List.of(altered, anothers, "headway-owner:", "headway-owner:%")) {
       assertThatThrownBy(() -> memory.get(id))
           .isInstanceOf(InvalidInputException.class)
-          .hasMessageContaining("has not signed");
+          .hasMessageContaining("has not made");
     }
+  }
+
+  @Test
+  void anIdThatHasGotOutShowsNoOwnerAndIsRefusedToAnother() {
+    String anns = memory.conversationId("ann@example.org", "default");
+    user.set("bob");
+
+    assertThat(anns).doesNotContain("example");
+    assertThatThrownBy(() -> memory.get(anns))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("another owner");
   }
 
   private static List<List<Message>> prompts(

@@ -208,6 +208,8 @@ final class Replies {
   }
 
   private void stream(Node node, Operation operation, WriteOptions options) {
+    // Without transactions, a repeat cannot take the message over.
+    operation.hasRequestId &= node.stage.hasTransactions();
     String token = operation.token;
     try (MessageStream<Reply> stream = node.replies.stream(ID, Reply::of, options)) {
       long number = stream.started().number();

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.chatmemory.MemoryKey;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationOptions;
+import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.NotFoundException;
 import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.events.Event;
 import java.time.Duration;
@@ -127,6 +129,63 @@ public abstract class MemoryContract<M> extends MemoryFixture<M> {
     instances.pass(Duration.ofDays(6));
     kept.add(ANN, kit.turns(1, 1));
     assertThat(kept.get(ANN)).isEqualTo(kit.turns(1, 1));
+  }
+
+  @Test
+  void aLongerRetentionDoesNotBringAnIdleConversationBack() {
+    Memory<M> brief =
+        kit.memory(
+            instances.open(), 6, ConversationOptions.<M>defaults().keepFor(Duration.ofDays(10)));
+    brief.add(ANN, kit.turns(1, 1));
+    instances.pass(Duration.ofDays(11));
+    brief.add(ANN, kit.turns(2, 2));
+
+    assertThat(memory.get(ANN)).isEqualTo(kit.turns(2, 2));
+    assertThat(inbox.recent().stream()).hasSize(1);
+  }
+
+  @Test
+  void aReplyDoesNotOutliveTheErasureOfItsQuestion() {
+    add(kit.user("secret"));
+    inbox.eraseAll();
+
+    assertThatThrownBy(() -> add(kit.assistant("about the secret")))
+        .isInstanceOf(NotFoundException.class);
+
+    assertThat(inbox.recent().stream()).isEmpty();
+    add(kit.assistant("a greeting"));
+    assertThat(memory.get(ANN)).containsExactly(kit.assistant("a greeting"));
+  }
+
+  @Test
+  void aRepeatedSystemMessageDoesNotStandInForOneThatIsErasedOrHasExpired() {
+    Memory<M> kept =
+        kit.memory(
+            instances.open(), 6, ConversationOptions.<M>defaults().keepFor(Duration.ofDays(10)));
+    List<M> rules = List.of(kit.system("rules"));
+    for (int turn = 0; turn < 3; turn++) {
+      kept.add(ANN, rules);
+      kept.add(ANN, kit.turns(turn, turn));
+      assertThat(memory.get(ANN)).containsAll(rules);
+      instances.pass(Duration.ofDays(6));
+    }
+    MemoryKey other = new MemoryKey("ann", "other");
+    memory.add(other, rules);
+    memory.add(other, rules);
+
+    String id = memory.transcripts().find(other).orElseThrow().id();
+    inbox.messages(id).stream().forEach(posted -> inbox.eraseMessage(id, posted.number()));
+
+    assertThat(memory.get(other)).isEmpty();
+  }
+
+  @Test
+  void aConversationsIdIsRefusedAsAMemorys() {
+    add(kit.user("q"));
+
+    assertThatThrownBy(() -> new MemoryKey("ann", conversation().id()))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("keyOf");
   }
 
   @Test
