@@ -1,12 +1,12 @@
 package dev.headway.chatmemory;
 
-import dev.headway.errors.NotFoundException;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationAttribute;
 import dev.headway.conversations.Conversations;
 import dev.headway.conversations.Inbox;
 import dev.headway.conversations.Snapshot;
 import dev.headway.errors.AlreadyExistsException;
+import dev.headway.errors.NotFoundException;
 import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.state.Value;
 import java.util.List;

@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Queue;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -45,6 +47,9 @@ final class Replies {
     "mended UNWRITTEN"
   };
 
+  /** A poller follows so many unfinished messages. */
+  private static final int FOLLOWED = 8;
+
   private static final String PADDING = "x".repeat(400_000);
 
   /** A message starts with its writer's token, and each edit adds one. */
@@ -66,6 +71,7 @@ final class Replies {
 
   private final Queue<Drop> drops = new ConcurrentLinkedQueue<>();
   private final Queue<Written> written = new ConcurrentLinkedQueue<>();
+  private final Set<Long> mayBeUnfollowed = ConcurrentHashMap.newKeySet();
   private final AtomicLong highest = new AtomicLong();
   private final AtomicReference<Copy> copy = new AtomicReference<>(new Copy("", new TreeMap<>()));
 
@@ -165,7 +171,17 @@ final class Replies {
     do {
       more = poll(calm);
     } while (more);
-    assertThat(copy.get().messages).as("a poller has missed nothing").isEqualTo(shown);
+    assertThat(copy.get().messages.keySet()).isEqualTo(shown.keySet());
+    shown.forEach(
+        (number, posted) -> {
+          Posted<Reply> polled = copy.get().messages.get(number);
+          assertThat(polled.revision())
+              .as("a poller has missed no edit")
+              .isEqualTo(posted.revision());
+          if (!mayBeUnfollowed.contains(number) || posted.finished()) {
+            assertThat(polled).as("a poller has missed no checkpoint").isEqualTo(posted);
+          }
+        });
 
     mend(calm);
     assertThat(calm.replies.mend(ID)).isEmpty();
@@ -244,6 +260,10 @@ final class Replies {
       node.tally.count("a poller told of a drop");
     }
     changes.messages().forEach(posted -> messages.put(posted.number(), posted));
+    messages.descendingMap().values().stream()
+        .filter(posted -> !posted.finished())
+        .skip(FOLLOWED)
+        .forEach(posted -> mayBeUnfollowed.add(posted.number()));
     copy.compareAndSet(before, new Copy(changes.cursor(), messages));
     return changes.more();
   }
