@@ -1,5 +1,6 @@
 package dev.headway.dynamodb;
 
+import dev.headway.internal.scalars.Timestamps;
 import dev.headway.port.ConversationGroup;
 import dev.headway.port.ConversationIndex;
 import dev.headway.port.Head;
@@ -32,7 +33,8 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
   public boolean touch(
       RecordKey key, String owner, Instant time, Instant cutoff, Duration timeout) {
     TimeBudget budget = new TimeBudget(timeout);
-    Summary believed = new Summary(Attributes.EMPTY);
+    // It is first taken to have an earlier activity in the library's form.
+    Summary believed = new Summary(Attributes.EMPTY).withActivity(Timestamps.MIN);
     for (int write = 0; write < SummaryItems.ACTIVITY_WRITES; write++) {
       Expression update = new Expression();
       String lists =

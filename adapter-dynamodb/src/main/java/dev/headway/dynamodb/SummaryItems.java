@@ -159,7 +159,8 @@ record SummaryItems(TableLayout layout, Keys keys) {
             + update.value(Item.text(Timestamps.millis(time)))
             + " AND "
             + compares;
-    update.when(forward ? "(attribute_not_exists(" + stored + ") OR " + ordered + ")" : ordered);
+    boolean absent = believed.state().get(Summary.LAST_ACTIVITY) == null;
+    update.when(absent ? "(attribute_not_exists(" + stored + ") OR " + ordered + ")" : ordered);
   }
 
   Expression setActivity(Expression update, RecordKey key, Instant time) {

@@ -78,6 +78,7 @@ public final class OperationsCommand extends PerfCommand {
         if (transactions) {
           out().println("What a chat is billed, with the writes that follow in the background:");
           out().print(new ChatCosts(arena.meter(), feeds, bare, run, streamed).measure());
+          out().flush();
         }
       }
     }
