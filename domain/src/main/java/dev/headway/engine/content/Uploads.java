@@ -155,7 +155,12 @@ public final class Uploads {
     try {
       result = Unprepared.untilPrepared(write.deadline(), () -> engine.writes().run(write));
     } catch (HeadwayException e) {
-      parts.discard(unused(e));
+      List<Upload> unused = unused(e);
+      if (write.deadline().remaining() > 0) {
+        parts.discard(unused);
+      } else if (!unused.isEmpty()) {
+        engine.lateDeletions().later(() -> parts.delete(unused));
+      }
       throw e;
     }
     parts.discard(unused(null));
@@ -178,7 +183,14 @@ public final class Uploads {
                   return write;
                 });
     if (hasBegun()) {
-      var ignored = future.whenComplete((result, error) -> parts.discard(unused(error)));
+      // Its holder can end the future too, as by a timeout, while the write goes on.
+      var ignored =
+          future.whenComplete(
+              (result, error) ->
+                  parts.discard(
+                      error instanceof HeadwayException || future.isCancelled() || isReplayed()
+                          ? unused(error)
+                          : List.of()));
     }
     return future;
   }
@@ -193,6 +205,10 @@ public final class Uploads {
 
   private synchronized void begin(Upload upload) {
     begun.add(upload);
+  }
+
+  private synchronized boolean isReplayed() {
+    return replayed;
   }
 
   private synchronized boolean hasBegun() {

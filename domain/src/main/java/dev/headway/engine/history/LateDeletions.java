@@ -33,14 +33,21 @@ public final class LateDeletions {
       HistoryWriter.twice(timing, subject, () -> attempt(deletion));
       return;
     }
-    Object id = new Object();
-    waiting.put(id, new CompletableFuture<>());
-    timing
-        .scheduler()
-        .schedule(
-            () -> timing.scheduler().executeLast(() -> repeat(deletion, id)),
-            HistoryWriter.LATE_AFTER.toNanos());
+    later(deletion);
     attempt(deletion);
+  }
+
+  /** Runs a deletion later, unless too many are waiting. */
+  public void later(Runnable deletion) {
+    if (waiting.size() < MAX_WAITING) {
+      Object id = new Object();
+      waiting.put(id, new CompletableFuture<>());
+      timing
+          .scheduler()
+          .schedule(
+              () -> timing.scheduler().executeLast(() -> repeat(deletion, id)),
+              HistoryWriter.LATE_AFTER.toNanos());
+    }
   }
 
   /** Waits for those that are still to be repeated. */

@@ -53,6 +53,7 @@ public record BareFeeds(DynamoDbClient client, String table, Retry retry) implem
     client.putItem(
         put ->
             put.tableName(table)
+                .conditionExpression("attribute_not_exists(PK)")
                 .item(
                     item(
                         partition(id),
