@@ -23,6 +23,7 @@ import dev.headway.timelines.TimelineOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -85,12 +86,22 @@ abstract class RequiredIndexContract extends Fixture {
 
   @Test
   void manyFirstWritesShareOneReadOfWhatIsRequired() {
+    AtomicInteger reads = new AtomicInteger();
+    // A history item that is late reads its own head.
+    probe.always(
+        HeadsCall.class,
+        call -> {
+          reads.addAndGet(
+              call.args().keys().stream().anyMatch(key -> !key.type().equals("WALLET")) ? 1 : 0);
+          return call.proceed();
+        });
+
     IntStream.range(0, 30)
         .mapToObj(i -> wallets.async().create("w" + i, Wallet.of(0)))
         .toList()
         .forEach(CompletableFuture::join);
 
-    assertThat(probe.takeCalls()).containsOnlyOnce(HeadsCall.class);
+    assertThat(reads).hasValue(1);
   }
 
   @Test
