@@ -22,4 +22,58 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- PIT mutates the domain, and runs its tests and this adapter's. -->
+    <profile>
+      <id>mutation</id>
+      <properties>
+        <mutation.classes>dev.headway.*</mutation.classes>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.22.1</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <phase>test</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <crossModule>true</crossModule>
+              <parseSurefireConfig>false</parseSurefireConfig>
+              <parseSurefireArgLine>false</parseSurefireArgLine>
+              <additionalClasspathElements>
+                <element>${project.basedir}/../domain/target/test-classes</element>
+              </additionalClasspathElements>
+              <targetClasses>${mutation.classes}</targetClasses>
+              <excludedClasses>dev.headway.contract.*,dev.headway.inmemory.*</excludedClasses>
+              <targetTests>dev.headway.*</targetTests>
+              <excludedTestClasses>*.InMemoryTransactionContractTest*,*.BoundedMemoryTest*,*.FleetTest*,dev.headway.contract.*</excludedTestClasses>
+              <excludedGroups>sweep</excludedGroups>
+              <!-- The tests mostly wait, so there are more threads than cores. -->
+              <threads>6</threads>
+              <!-- So that a test which only shares its core is not taken for one that hangs. -->
+              <timeoutFactor>4</timeoutFactor>
+              <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx512m,-XX:ErrorFile=target/crash-%p.log,-Djqwik.database=</jvmArgs>
+              <outputFormats>HTML,XML</outputFormats>
+              <mutationThreshold>85</mutationThreshold>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
