@@ -30,6 +30,13 @@
       <properties>
         <mutation.classes>dev.headway.*</mutation.classes>
       </properties>
+      <dependencies>
+        <dependency>
+          <groupId>net.jqwik</groupId>
+          <artifactId>jqwik</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
