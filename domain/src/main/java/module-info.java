@@ -9,6 +9,7 @@ module dev.headway {
   exports dev.headway.conversations;
   exports dev.headway.errors;
   exports dev.headway.events;
+  exports dev.headway.feed;
   exports dev.headway.indexes;
   exports dev.headway.paging;
   exports dev.headway.port;

@@ -6,6 +6,7 @@ import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Conversations;
 import dev.headway.engine.Engine;
 import dev.headway.engine.conversations.StoredConversations;
+import dev.headway.engine.heads.OwnTypes;
 import dev.headway.engine.indexes.IndexedType;
 import dev.headway.engine.indexes.Indexing;
 import dev.headway.engine.indexes.RequiredIndexes;
@@ -75,7 +76,7 @@ final class Catalog {
 
   private IndexedType type(
       RecordKey.Kind kind, String name, Function<StoredVersion, Instant> timeOf) {
-    if (RequiredIndexes.TYPE.equals(name)) {
+    if (OwnTypes.contains(name)) {
       throw new InvalidInputException(
           name + ": the library has this type name; choose another", null);
     }

@@ -4,13 +4,18 @@ import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Conversations;
 import dev.headway.engine.Engine;
 import dev.headway.engine.codec.RecordCodec;
+import dev.headway.engine.feed.Followers;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.transactions.StoredTransactions;
 import dev.headway.errors.DeadlineExceededException;
+import dev.headway.errors.FeedExpiredException;
 import dev.headway.errors.HeadwayException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.LayoutMismatchException;
 import dev.headway.errors.StoreRejectedException;
+import dev.headway.feed.FollowOptions;
+import dev.headway.feed.Follower;
+import dev.headway.feed.Subscription;
 import dev.headway.port.Storage;
 import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
@@ -39,6 +44,7 @@ public final class Headway implements AutoCloseable {
   private final Storage storage;
   private final Engine engine;
   private final Catalog catalog;
+  private final Followers followers;
   private final Runnable stopThreads;
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CompletableFuture<Void> flushed = new CompletableFuture<>();
@@ -47,6 +53,7 @@ public final class Headway implements AutoCloseable {
     this.storage = storage;
     this.catalog = catalog;
     this.engine = engine;
+    this.followers = new Followers(engine);
     this.stopThreads = stopThreads;
   }
 
@@ -128,6 +135,35 @@ public final class Headway implements AutoCloseable {
   }
 
   /**
+   * Like {@link #follow(String, Subscription, FollowOptions)}, from the oldest change in the
+   * stream.
+   */
+  public Follower follow(String name, Subscription subscription) {
+    return follow(name, subscription, FollowOptions.defaults());
+  }
+
+  /**
+   * Starts delivering a subscription's changes in the background, from the place that the table
+   * keeps under that name. While another follower has the name, in any process, this one waits to
+   * take over.
+   *
+   * @param name any text of 1 to 256 bytes. It stands for these types, and can take on more
+   * @throws LayoutMismatchException if the table's stream is off, or lacks old or new images
+   * @throws FeedExpiredException if its place has expired, unless the options have a replay
+   */
+  public Follower follow(String name, Subscription subscription, FollowOptions options) {
+    return followers.follow(name, subscription, options);
+  }
+
+  /**
+   * Like {@link #follow(String, Subscription, FollowOptions)}, but it keeps no place and writes
+   * nothing.
+   */
+  public Follower tail(Subscription subscription, FollowOptions options) {
+    return followers.tail(subscription, options);
+  }
+
+  /**
    * Creates the table, or checks the one that exists, and adds the indexes and the TTL that the
    * handles made so far need. It waits until all is active. In memory it has nothing to do.
    *
@@ -155,9 +191,9 @@ public final class Headway implements AutoCloseable {
   }
 
   /**
-   * Refuses new writes, lets those under way end, flushes and stops the library's threads. Each
-   * wait is bounded by the instance's timeout. A second call waits for the first. The storage and
-   * its client stay open.
+   * Closes the followers, refuses new writes, lets those under way end, flushes and stops the
+   * library's threads. Each wait is bounded by the instance's timeout. A second call waits for the
+   * first. The storage and its client stay open.
    */
   @Override
   public void close() {
@@ -167,6 +203,7 @@ public final class Headway implements AutoCloseable {
       return;
     }
     try {
+      followers.close();
       engine.writes().drain(engine.timing().deadline());
       flush();
     } catch (HeadwayException e) {

@@ -121,14 +121,10 @@ record CommitSender(Table table) {
             actions.add(
                 headAction(commit, actions.isEmpty() ? firstUpdate : table.updates.of(commit))));
     for (MessageWrite write : commits.get(0).messages()) {
-      Expression condition = new Expression();
-      condition.when(
-          "attribute_not_exists("
-              + condition.name(table.layout.partitionKey())
-              + ") OR "
-              + condition.name(Attribute.REVISION)
-              + "="
-              + condition.value(Item.number(write.replaces())));
+      Expression condition =
+          new Expression()
+              .whenNoItemOrEqual(
+                  table.layout.partitionKey(), Attribute.REVISION, Item.number(write.replaces()));
       actions.add(
           TransactWriteItem.builder()
               .put(

@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -150,31 +151,51 @@ record DynamoDbConversations(Table table, Queries queries) implements Conversati
   @Override
   public boolean purge(RecordKey key, Duration timeout) {
     TimeBudget budget = new TimeBudget(timeout);
-    for (Keys.Range range :
-        List.of(
-            Keys.Range.startingWith(table.keys.messagePrefix()),
-            table.keys.artifacts(null),
-            table.keys.parts(""),
-            table.keys.versions(key))) {
-      List<Map<String, AttributeValue>> batch =
-          queries
-              .wanted(
-                  key,
-                  range,
-                  false,
-                  Table.WRITE_BATCH,
-                  item -> Optional.of(table.keys.of(item)),
-                  found -> true,
-                  budget)
-              .items();
-      if (!batch.isEmpty()) {
-        if (table.delete(key, batch, found -> found, budget).size() == batch.size()) {
-          throw new StoreUnavailableException("a batch was left unprocessed", null);
-        }
-        return false;
-      }
+    Keys.Range markers = Keys.Range.startingWith(table.keys.markerPrefix(key));
+    return Stream.of(
+                Keys.Range.startingWith(table.keys.messagePrefix()),
+                table.keys.artifacts(null),
+                table.keys.parts(""),
+                table.keys.versions(key))
+            .noneMatch(range -> deletesSome(key, range, item -> true, budget))
+        // What was written under other prefixes than this layout's must not outlast an erase.
+        && Stream.of(
+                new Keys.Range(Keys.Range.ALL.low(), markers.low()),
+                new Keys.Range(markers.high(), Keys.Range.ALL.high()))
+            .noneMatch(
+                range ->
+                    deletesSome(
+                        key,
+                        range,
+                        item ->
+                            item.containsKey(Attribute.KIND)
+                                && !Item.isKind(item, EntryItems.REQUEST)
+                                && !table.keys.isHead(key, item),
+                        budget));
+  }
+
+  /** Deletes one batch of the wanted items in a range, and returns whether there were any. */
+  private boolean deletesSome(
+      RecordKey key,
+      Keys.Range range,
+      Predicate<Map<String, AttributeValue>> wanted,
+      TimeBudget budget) {
+    List<Map<String, AttributeValue>> batch =
+        queries
+            .wanted(
+                key,
+                range,
+                false,
+                Table.WRITE_BATCH,
+                item -> Optional.of(item).filter(wanted).map(table.keys::of),
+                found -> true,
+                budget)
+            .items();
+    if (!batch.isEmpty()
+        && table.delete(key, batch, found -> found, budget).size() == batch.size()) {
+      throw new StoreUnavailableException("a batch was left unprocessed", null);
     }
-    return true;
+    return !batch.isEmpty();
   }
 
   private IndexRange range(ConversationGroup group, Keys.Range sort) {

@@ -46,14 +46,8 @@ class DynamoDbReports implements ReportStore {
     item.put(Attribute.DIGEST, digest);
     Item.putUnless(item, table.layout.ttl(), report.expiresAt(), 0);
     check.beforeWrite(report.key(), budget);
-    Expression free = new Expression();
-    free.when(
-        "attribute_not_exists("
-            + free.name(table.layout.partitionKey())
-            + ") OR "
-            + free.name(Attribute.DIGEST)
-            + "="
-            + free.value(digest));
+    Expression free =
+        new Expression().whenNoItemOrEqual(table.layout.partitionKey(), Attribute.DIGEST, digest);
     return table.put(report.key(), item, free, budget).isEmpty();
   }
 
@@ -76,20 +70,7 @@ class DynamoDbReports implements ReportStore {
         queries.page(key, range, descending, limit, queries.start(after, key, range), budget);
     List<StoredReport> reports = new ArrayList<>();
     for (Map<String, AttributeValue> item : page.items()) {
-      check
-          .place(key, item)
-          .ifPresent(
-              place ->
-                  reports.add(
-                      Item.parse(
-                          key,
-                          "a report",
-                          () ->
-                              new StoredReport(
-                                  key,
-                                  place,
-                                  Scales.fromItem(item, table.layout::reserves),
-                                  Item.number(item, table.layout.ttl(), 0)))));
+      check.place(key, item).ifPresent(place -> reports.add(table.reports.read(key, place, item)));
     }
     if (after == null && reports.isEmpty()) {
       check.afterEmptyRead(key, budget);

@@ -6,17 +6,21 @@ import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.LayoutMismatchException;
 import dev.headway.events.Event;
 import dev.headway.internal.scalars.Names;
+import dev.headway.port.ChangeStream;
 import dev.headway.port.ConversationIndex;
 import dev.headway.port.HistoryMode;
 import dev.headway.port.Needs;
 import dev.headway.port.Storage;
+import dev.headway.port.StreamRecord;
 import dev.headway.port.TimeBudget;
 import dev.headway.port.VersionStore;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.streams.DynamoDbStreamsClient;
 
 /**
  * Storage in one DynamoDB table, which other items may share. Immutable: each {@code with} method
@@ -30,8 +34,10 @@ public final class DynamoDbStorage implements Storage {
   private final String tableName;
   private final TableLayout layout;
   private final HistoryMode mode;
+  private final Table table;
   private final @Nullable Consumer<Event.CapacityConsumed> meter;
   private final @Nullable InstantSource trustedClock;
+  private final @Nullable DynamoDbStreamsClient streams;
 
   private DynamoDbStorage(
       ObservedClient client,
@@ -39,13 +45,16 @@ public final class DynamoDbStorage implements Storage {
       TableLayout layout,
       HistoryMode mode,
       @Nullable Consumer<Event.CapacityConsumed> meter,
-      @Nullable InstantSource trustedClock) {
+      @Nullable InstantSource trustedClock,
+      @Nullable DynamoDbStreamsClient streams) {
+    this.streams = streams;
     this.trustedClock = trustedClock;
     this.meter = meter;
     this.client = client;
     this.tableName = Names.check("DynamoDbStorage", "table name", tableName, 1024);
     this.layout = requireNonNull(layout, "layout");
     this.mode = requireNonNull(mode, "mode");
+    this.table = new Table(client, tableName, layout, new Billing(meter));
   }
 
   /**
@@ -62,17 +71,18 @@ public final class DynamoDbStorage implements Storage {
         TableLayout.defaults(),
         HistoryMode.AFTER_UPDATE,
         null,
+        null,
         null);
   }
 
   /** Returns the same storage with that history mode. */
   public DynamoDbStorage withHistory(HistoryMode mode) {
-    return new DynamoDbStorage(client, tableName, layout, mode, meter, trustedClock);
+    return new DynamoDbStorage(client, tableName, layout, mode, meter, trustedClock, streams);
   }
 
   /** Returns the same storage with other attribute names or key prefixes. */
   public DynamoDbStorage withLayout(TableLayout layout) {
-    return new DynamoDbStorage(client, tableName, layout, mode, meter, trustedClock);
+    return new DynamoDbStorage(client, tableName, layout, mode, meter, trustedClock, streams);
   }
 
   /**
@@ -81,7 +91,32 @@ public final class DynamoDbStorage implements Storage {
    */
   public DynamoDbStorage withClock(InstantSource clock) {
     return new DynamoDbStorage(
-        client, tableName, layout, mode, meter, requireNonNull(clock, "clock"));
+        client, tableName, layout, mode, meter, requireNonNull(clock, "clock"), streams);
+  }
+
+  /**
+   * Returns the same storage with the change feed, which it reads through that client. {@code
+   * ensureTable()} then turns the table's stream on. The client stays the caller's.
+   */
+  public DynamoDbStorage withStream(DynamoDbStreamsClient streamsClient) {
+    return new DynamoDbStorage(
+        client,
+        tableName,
+        layout,
+        mode,
+        meter,
+        trustedClock,
+        requireNonNull(streamsClient, "streamsClient"));
+  }
+
+  /**
+   * Returns a record of this table's stream as {@link dev.headway.feed.Subscription#deliver} takes
+   * it, for a runtime that reads the stream itself.
+   *
+   * @throws LayoutMismatchException if the stream lacks old or new images, or has other keys
+   */
+  public StreamRecord streamRecord(software.amazon.awssdk.services.dynamodb.model.Record record) {
+    return new ItemRecord(table, record);
   }
 
   /**
@@ -99,7 +134,7 @@ public final class DynamoDbStorage implements Storage {
 
   @Override
   public void prepare(Needs needs) {
-    new TableSetup(table(), needs).ensure(SetupRetry.REAL_TIME);
+    new TableSetup(table, needs, streams != null).ensure(SetupRetry.REAL_TIME);
   }
 
   /**
@@ -118,27 +153,29 @@ public final class DynamoDbStorage implements Storage {
   @Override
   public void syncClock(Duration timeout) {
     if (trustedClock == null) {
-      client.clock.sync(timeout, left -> table().ping(new TimeBudget(left)));
+      client.clock.sync(timeout, left -> table.ping("reading the time", new TimeBudget(left)));
     }
   }
 
   @Override
   public ConversationIndex conversations() {
-    Table table = table();
+
     return new DynamoDbConversations(table, new Queries(table));
   }
 
   @Override
   public VersionStore versions() {
-    return new DynamoDbVersionStore(table(), mode);
+    return new DynamoDbVersionStore(table, mode);
+  }
+
+  @Override
+  public Optional<ChangeStream> changes() {
+    return Optional.ofNullable(streams)
+        .map(given -> new DynamoDbStream(table, given, new RequestTimeouts()));
   }
 
   @Override
   public Storage metered(Consumer<Event.CapacityConsumed> meter) {
-    return new DynamoDbStorage(client, tableName, layout, mode, meter, trustedClock);
-  }
-
-  private Table table() {
-    return new Table(client, tableName, layout, new Billing(meter));
+    return new DynamoDbStorage(client, tableName, layout, mode, meter, trustedClock, streams);
   }
 }

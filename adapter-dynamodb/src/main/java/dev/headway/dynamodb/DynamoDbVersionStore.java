@@ -12,6 +12,8 @@ import dev.headway.port.ItemId;
 import dev.headway.port.JournalStore;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
+import dev.headway.port.ScanRange;
+import dev.headway.port.ScannedItem;
 import dev.headway.port.Slice;
 import dev.headway.port.StoredMessage;
 import dev.headway.port.StoredVersion;
@@ -237,6 +239,12 @@ final class DynamoDbVersionStore extends DynamoDbReports implements VersionStore
   public Slice<RecordKey, Attributes> scan(
       RecordKey.Kind kind, String type, @Nullable Attributes after, int limit, Duration timeout) {
     return new TableScan(queries, kind, type).read(after, limit, new TimeBudget(timeout));
+  }
+
+  @Override
+  public ScannedItem.Batch items(
+      ScanRange range, @Nullable Attributes after, int limit, Duration timeout) {
+    return new ItemScan(queries, range).read(after, limit, new TimeBudget(timeout));
   }
 
   private long highestUnpadded(RecordKey key, TimeBudget budget) {

@@ -18,7 +18,7 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 record EntryItems(TableLayout layout, Keys keys) {
   private static final String VERSION = "version";
   private static final String RECEIPT = "receipt";
-  private static final String REQUEST = "request";
+  static final String REQUEST = "request";
   private static final String MESSAGE = "message";
 
   Map<String, AttributeValue> write(Entry entry) {

@@ -83,6 +83,12 @@ final class Expression {
     return value == null ? whenAbsent(attribute) : when(name(attribute) + "=" + value(value));
   }
 
+  /** Requires an item to be absent, which it is if it lacks that key, or to have that value. */
+  Expression whenNoItemOrEqual(String key, String attribute, AttributeValue value) {
+    return when(
+        "attribute_not_exists(" + name(key) + ") OR " + name(attribute) + "=" + value(value));
+  }
+
   Expression whenAtMost(String attribute, long number) {
     return when(name(attribute) + "<=" + value(Item.number(number)));
   }

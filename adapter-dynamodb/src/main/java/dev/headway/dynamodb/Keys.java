@@ -1,6 +1,7 @@
 package dev.headway.dynamodb;
 
 import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.LayoutMismatchException;
 import dev.headway.indexes.Key;
 import dev.headway.internal.scalars.Utf8;
 import dev.headway.port.Entry;
@@ -99,8 +100,57 @@ final class Keys {
         .filter(key -> head(key).equals(of(item)));
   }
 
+  /** Returns whether an item of a record's or a conversation's partition is its head. */
+  boolean isHead(RecordKey key, Map<String, AttributeValue> item) {
+    return sort(item).equals(headSort(key.kind()));
+  }
+
+  /**
+   * Throws if an item is a record's head under another prefix than the layout's, where the record
+   * would seem not to exist.
+   */
+  void checkPrefix(RecordKey key, Map<String, AttributeValue> item) {
+    if (key.kind() == RecordKey.Kind.RECORD
+        && Item.isKind(item, HeadItems.KIND)
+        && sort(item).endsWith("0")
+        && !isHead(key, item)) {
+      throw new LayoutMismatchException(
+          key
+              + ": its head has the sort key "
+              + sort(item)
+              + ", not "
+              + headSort(key.kind())
+              + "; give its prefix to TableLayout.withVersionPrefix",
+          null);
+    }
+  }
+
+  /** Returns the sort key of a record's or a conversation's head. */
+  String headSort(RecordKey.Kind kind) {
+    return kind == RecordKey.Kind.CONVERSATION
+        ? METADATA
+        : layout.get(TableLayout.Part.VERSION_PREFIX) + "0";
+  }
+
+  /** Returns what the partition keys of a type start with. */
+  String partitionPrefix(RecordKey.Kind kind, String type) {
+    return kind == RecordKey.Kind.CONVERSATION
+        ? layout.get(TableLayout.Part.CONVERSATION_PREFIX)
+        : type + '#';
+  }
+
+  /**
+   * Returns the key of that kind and type in whose partition an item lies; empty if there is none.
+   */
+  Optional<RecordKey> owner(RecordKey.Kind kind, String type, Map<String, AttributeValue> item) {
+    String partition = Item.text(item, layout.partitionKey());
+    return partition.startsWith(partitionPrefix(kind, type))
+        ? inPartition(kind, partition)
+        : Optional.empty();
+  }
+
   /** Returns the key of that kind which has that partition key; empty if none can. */
-  Optional<RecordKey> inPartition(RecordKey.Kind kind, String partition) {
+  private Optional<RecordKey> inPartition(RecordKey.Kind kind, String partition) {
     String conversations = layout.get(TableLayout.Part.CONVERSATION_PREFIX);
     int separator = partition.indexOf('#');
     try {

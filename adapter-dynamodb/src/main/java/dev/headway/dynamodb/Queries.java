@@ -10,6 +10,7 @@ import dev.headway.state.Attributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongFunction;
@@ -18,8 +19,11 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 import software.amazon.awssdk.services.dynamodb.model.QueryResponse;
+import software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapacity;
+import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
+import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
 
-/** Queries of a table and of its indexes. */
+/** Queries and scans of a table, and queries of its indexes. */
 record Queries(Table table) {
   private static final int MAX_PARTITION_KEY_BYTES = 2048;
 
@@ -101,6 +105,47 @@ record Queries(Table table) {
    */
   static @Nullable Long after(long reached, long first, long last) {
     return reached == last ? null : reached + (first > last ? -1 : 1);
+  }
+
+  /** Returns one page of a consistent scan. */
+  ScanResponse scan(
+      Object subject,
+      ScanRequest.Builder request,
+      Map<String, AttributeValue> after,
+      int limit,
+      TimeBudget budget) {
+    ScanResponse page =
+        table.call(
+            subject,
+            () ->
+                table.client.scan(
+                    request
+                        .tableName(table.name)
+                        .consistentRead(true)
+                        .limit(limit)
+                        .returnConsumedCapacity(ReturnConsumedCapacity.TOTAL)
+                        .exclusiveStartKey(after.isEmpty() ? null : after)
+                        .overrideConfiguration(Table.once(budget.next()))
+                        .build()));
+    // A scan names no key, so on a table with other keys it would just find nothing. A read by key
+    // is refused there.
+    Map<String, AttributeValue> sample =
+        page.lastEvaluatedKey().isEmpty() && !page.items().isEmpty()
+            ? page.items().get(0)
+            : page.lastEvaluatedKey();
+    if (after.isEmpty()
+        && !sample
+            .keySet()
+            .containsAll(List.of(table.layout.partitionKey(), table.layout.sortKey()))) {
+      table.ping(subject, budget);
+    }
+    return page;
+  }
+
+  static double readUnits(ScanResponse page) {
+    return page.consumedCapacity() == null
+        ? 0
+        : Objects.requireNonNullElse(page.consumedCapacity().capacityUnits(), 0.0);
   }
 
   /** Makes a row of an index from a head's item. */

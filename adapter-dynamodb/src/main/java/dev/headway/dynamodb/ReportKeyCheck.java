@@ -1,6 +1,5 @@
 package dev.headway.dynamodb;
 
-import dev.headway.errors.LayoutMismatchException;
 import dev.headway.internal.encoding.Digest;
 import dev.headway.internal.scalars.Timestamps;
 import dev.headway.port.RecordKey;
@@ -8,7 +7,6 @@ import dev.headway.port.StoredReport.Place;
 import dev.headway.port.TimeBudget;
 import dev.headway.state.Attributes;
 import java.nio.ByteBuffer;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -63,7 +61,7 @@ final class ReportKeyCheck {
     boolean underPrefix = sort.startsWith(form.prefix());
     if (Item.isKind(item, ReportKeys.KIND)
         || (underPrefix && TIME.matcher(sort.substring(form.prefix().length())).matches())) {
-      throw mismatch(key, sort, "");
+      throw form.mismatch(key, sort, "");
     }
     return Optional.empty();
   }
@@ -116,7 +114,7 @@ final class ReportKeyCheck {
     }
     for (Map<String, AttributeValue> item : sample) {
       if (!item.containsKey(Attribute.KIND) && HOLDS_TIME.matcher(table.keys.sort(item)).find()) {
-        throw mismatch(
+        throw form.mismatch(
             key,
             table.keys.sort(item),
             ". If it is no report, use TableLayout.withTrustedReportKeys");
@@ -144,17 +142,5 @@ final class ReportKeyCheck {
     return ByteBuffer.wrap(
             Digest.of(Attributes.builder(1).put("key", key.toString()).build(), Long.BYTES))
         .getLong();
-  }
-
-  private LayoutMismatchException mismatch(RecordKey key, String sort, String otherwise) {
-    return new LayoutMismatchException(
-        key
-            + ": the sort key "
-            + sort
-            + " holds a time in another form than the layout's "
-            + form.sort(Place.firstAt(Instant.EPOCH))
-            + ", so reports would be missed or misordered. If all keys have one form, give an example to TableLayout.withReportKeysLike"
-            + otherwise,
-        null);
   }
 }

@@ -1,7 +1,9 @@
 package dev.headway.dynamodb;
 
 import dev.headway.errors.InvalidInputException;
+import dev.headway.errors.LayoutMismatchException;
 import dev.headway.internal.scalars.Timestamps;
+import dev.headway.port.RecordKey;
 import dev.headway.port.StoredReport.Place;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -145,6 +147,19 @@ final class ReportKeys {
     int separator = sort.indexOf('#', prefix.length());
     String time = sort.substring(prefix.length(), separator < 0 ? sort.length() : separator);
     return new Place(parse(time), separator < 0 ? "" : sort.substring(separator + 1));
+  }
+
+  /** Returns the error for a sort key that holds a time in another form. */
+  LayoutMismatchException mismatch(RecordKey key, String sort, String otherwise) {
+    return new LayoutMismatchException(
+        key
+            + ": the sort key "
+            + sort
+            + " holds a time in another form than the layout's "
+            + sort(Place.firstAt(Instant.EPOCH))
+            + ", so reports would be missed or misordered. If all keys have one form, give an example to TableLayout.withReportKeysLike"
+            + otherwise,
+        null);
   }
 
   private String format(Instant time) {

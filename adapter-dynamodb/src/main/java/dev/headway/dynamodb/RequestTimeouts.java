@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import software.amazon.awssdk.awscore.AwsRequest;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.SdkPlugin;
 import software.amazon.awssdk.core.exception.AbortedException;
@@ -18,7 +19,6 @@ import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
-import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
 
 /**
  * Holds one client's requests to their timeouts.
@@ -58,7 +58,7 @@ final class RequestTimeouts {
       hasUrlConnectionClient() ? HttpClient.NOT_SEEN : HttpClient.ABORTS;
 
   /** Makes the request, and ends by the {@code apiCallTimeout} that it carries. */
-  <Q extends DynamoDbRequest, R> R call(Q request, Function<Q, R> operation) {
+  <Q extends AwsRequest, R> R call(Q request, Function<Q, R> operation) {
     AwsRequestOverrideConfiguration settings = request.overrideConfiguration().orElse(null);
     if (httpClient == HttpClient.ABORTS
         || settings == null
@@ -71,7 +71,7 @@ final class RequestTimeouts {
   }
 
   @SuppressWarnings("unchecked") // A request's builder builds the request's own type.
-  private <Q extends DynamoDbRequest> Q withUserAgentReader(
+  private <Q extends AwsRequest> Q withUserAgentReader(
       Q request, AwsRequestOverrideConfiguration settings) {
     SdkPlugin reader =
         config ->

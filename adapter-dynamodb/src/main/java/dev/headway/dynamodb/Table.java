@@ -62,6 +62,7 @@ final class Table {
   final HeadItems heads;
   final HeadUpdates updates;
   final EntryItems entries;
+  final ReportItems reports;
 
   Table(DynamoDbClient client, String name, TableLayout layout, Billing billing) {
     this.billing = billing;
@@ -73,6 +74,7 @@ final class Table {
     this.heads = new HeadItems(layout, summaries);
     this.updates = new HeadUpdates(layout, summaries);
     this.entries = new EntryItems(layout, keys);
+    this.reports = new ReportItems(layout, keys);
   }
 
   /** Returns the settings of a request that is sent once and ends in time. */
@@ -175,12 +177,9 @@ final class Table {
   }
 
   /** Makes the cheapest request that has a reply: a read of a key that no record can have. */
-  void ping(TimeBudget budget) {
+  void ping(Object subject, TimeBudget budget) {
     AttributeValue unused = AttributeValue.fromS("hw_clock");
-    get(
-        "reading the time",
-        Map.of(layout.partitionKey(), unused, layout.sortKey(), unused),
-        budget);
+    get(subject, Map.of(layout.partitionKey(), unused, layout.sortKey(), unused), budget);
   }
 
   /**

@@ -8,11 +8,10 @@ import dev.headway.state.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapacity;
+import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
 import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
 
 /**
@@ -30,19 +29,14 @@ record TableScan(Queries queries, RecordKey.Kind kind, String type) {
     Expression only = new Expression();
     String projection = table.keysOnly(only) + "," + only.name(Attribute.KIND);
     ScanResponse page =
-        table.call(
+        queries.scan(
             type,
-            () ->
-                table.client.scan(
-                    scan ->
-                        scan.tableName(table.name)
-                            .consistentRead(true)
-                            .limit(limit)
-                            .returnConsumedCapacity(ReturnConsumedCapacity.TOTAL)
-                            .projectionExpression(projection)
-                            .expressionAttributeNames(only.names())
-                            .exclusiveStartKey(start.isEmpty() ? null : start)
-                            .overrideConfiguration(Table.once(budget.next()))));
+            ScanRequest.builder()
+                .projectionExpression(projection)
+                .expressionAttributeNames(only.names()),
+            start,
+            limit,
+            budget);
     String seen = after != null && after.get(SEEN) != null ? partition(start) : "";
     List<RecordKey> found = new ArrayList<>();
     for (Map<String, AttributeValue> item : page.items()) {
@@ -57,15 +51,12 @@ record TableScan(Queries queries, RecordKey.Kind kind, String type) {
     if (resume != null && partition(page.lastEvaluatedKey()).equals(seen)) {
       resume = resume.with(SEEN, new Value.Bool(true));
     }
-    double units =
-        page.consumedCapacity() == null
-            ? 0
-            : Objects.requireNonNullElse(page.consumedCapacity().capacityUnits(), 0.0);
-    return new Slice<>(found, resume, units);
+    return new Slice<>(found, resume, Queries.readUnits(page));
   }
 
   private Optional<RecordKey> ownerOf(Map<String, AttributeValue> item, TimeBudget budget) {
     Keys keys = queries.table().keys;
+    keys.owner(kind, type, item).ifPresent(key -> keys.checkPrefix(key, item));
     Optional<RecordKey> ofHead =
         keys.headOf(item).filter(key -> key.kind() == kind && key.type().equals(type));
     if (ofHead.isPresent()) {
@@ -73,8 +64,7 @@ record TableScan(Queries queries, RecordKey.Kind kind, String type) {
       return ofHead.filter(
           key -> keys.partition(key).equals(partition(item)) || !hasReports(key, budget));
     }
-    return keys.inPartition(kind, partition(item))
-        .filter(key -> key.type().equals(type))
+    return keys.owner(kind, type, item)
         .filter(
             key ->
                 switch (kind) {

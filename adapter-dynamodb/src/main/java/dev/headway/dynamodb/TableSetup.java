@@ -31,6 +31,7 @@ final class TableSetup {
 
   private final Table table;
   private final Needs needs;
+  private final boolean withStream;
   private final List<IndexSetup> indexes;
   private final AwsRequestOverrideConfiguration once = Table.once(REQUEST_TIMEOUT);
 
@@ -40,7 +41,8 @@ final class TableSetup {
   private boolean ttlIsKnown;
   private boolean triedTtlForReceipts;
 
-  TableSetup(Table table, Needs needs) {
+  TableSetup(Table table, Needs needs, boolean withStream) {
+    this.withStream = withStream;
     this.table = table;
     this.needs = needs;
     this.indexes = IndexSetup.of(needs, table.layout);
@@ -71,10 +73,17 @@ final class TableSetup {
       ttlIsKnown = true;
     }
     TableCheck.check(table, indexes, found, ttlAttribute);
+    boolean lacksStream = withStream && !StreamSetup.isOn(table, found);
     if (needs.expiry() && ttlAttribute.isEmpty()) {
       enableTtl();
     } else if (needs.inbox() && ttlAttribute.isEmpty() && !triedTtlForReceipts) {
       enableTtlForReceipts();
+    }
+    if (lacksStream) {
+      if (isSettled(found)) {
+        enableStream();
+      }
+      return Optional.of("its stream is not on");
     }
     // DynamoDB builds one index at a time, and other processes may be adding theirs.
     if (isSettled(found)) {
@@ -107,6 +116,7 @@ final class TableSetup {
         .client
         .createTable(
             TableDefinition.create(table.layout, needs)
+                .streamSpecification(withStream ? StreamSetup.BOTH_IMAGES : null)
                 .tableName(table.name)
                 .overrideConfiguration(once)
                 .build())
@@ -128,6 +138,20 @@ final class TableSetup {
               + table.name
               + " did not add it",
           e);
+    }
+  }
+
+  private void enableStream() {
+    try {
+      table.client.updateTable(
+          request ->
+              request
+                  .tableName(table.name)
+                  .streamSpecification(StreamSetup.BOTH_IMAGES)
+                  .overrideConfiguration(once));
+    } catch (DynamoDbException e) {
+      throw new SetupRetry.ChangeRefused(
+          "the change feed needs a stream, which table " + table.name + " did not turn on", e);
     }
   }
 

@@ -241,7 +241,9 @@ class ConcurrentSetupTest {
 
   private void ensure() {
     new TableSetup(
-            new Table(table.client, table.name, TableLayout.defaults(), new Billing(null)), NEEDS)
+            new Table(table.client, table.name, TableLayout.defaults(), new Billing(null)),
+            NEEDS,
+            false)
         .ensure(new SetupRetry(nanos::get, nanos::addAndGet));
   }
 

@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
 import software.amazon.awssdk.services.cloudformation.model.Parameter;
 
@@ -33,8 +35,9 @@ class DeploymentTest {
     table.close();
   }
 
-  @Test
-  void theTemplateMakesATableThatTheLibraryAcceptsAsItIs() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theTemplateMakesATableThatTheLibraryAcceptsAsItIs(boolean feed) throws IOException {
     String template = Files.readString(Path.of("../deploy/table.json"));
     try (CloudFormationClient stacks = table.clients.aim(CloudFormationClient.builder()).build()) {
       stacks.createStack(
@@ -46,6 +49,10 @@ class DeploymentTest {
                       Parameter.builder()
                           .parameterKey("TableName")
                           .parameterValue(table.name)
+                          .build(),
+                      Parameter.builder()
+                          .parameterKey("ChangeFeed")
+                          .parameterValue("" + feed)
                           .build()));
     }
     // Moto leaves the template's TTL out.
@@ -55,7 +62,16 @@ class DeploymentTest {
             update
                 .tableName(table.name)
                 .timeToLiveSpecification(ttl -> ttl.attributeName("hw_ttl").enabled(true)));
-    Headway headway = table.open();
+    assertThat(
+            table
+                    .raw
+                    .describeTable(describe -> describe.tableName(table.name))
+                    .table()
+                    .latestStreamArn()
+                != null)
+        .isEqualTo(feed);
+    Headway headway =
+        feed ? table.open(table.storage(table.client).withStream(table.streams())) : table.open();
     Inbox<String> inbox = headway.conversations(String.class).of("ann");
 
     headway.ensureTable();
@@ -89,7 +105,7 @@ class DeploymentTest {
   void thePolicyAllowsNothingThatIsNotNeeded() {
     IamPolicy policy = new IamPolicy();
     table.network = policy;
-    Headway headway = table.open();
+    Headway headway = table.open(table.storage(table.client).withStream(table.streams()));
     headway.ensureTable();
     Index<Wallet> index =
         Index.of("GSI2", (id, wallet, time) -> IndexKeys.of(Key.of(wallet.owner()), Key.of(id)));
@@ -109,6 +125,7 @@ class DeploymentTest {
     assertThat(wallets.get("a")).isPresent();
     assertThat(wallets.audit(ScanOptions.defaults()).found()).isZero();
 
+    headway.follow("f", wallets.onChange(change -> {})).awaitIdle(Duration.ofSeconds(30));
     assertThat(policy.used).isEqualTo(policy.allowed);
   }
 }

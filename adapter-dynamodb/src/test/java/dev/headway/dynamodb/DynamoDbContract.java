@@ -29,4 +29,12 @@ abstract class DynamoDbContract extends StorageContract {
   protected boolean hasTransactions() {
     return !setup.server.lacksTransactions();
   }
+
+  /** Dynalite has no streams. */
+  @Override
+  protected Storage withStream(Storage storage) {
+    return setup.server.lacksTransactions()
+        ? storage
+        : ((DynamoDbStorage) storage).withStream(table.streams());
+  }
 }

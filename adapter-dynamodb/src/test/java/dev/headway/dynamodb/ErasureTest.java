@@ -179,6 +179,29 @@ class ErasureTest {
   }
 
   @Test
+  void aConversationIsErasedWholeThroughALayoutWithOtherPrefixes() {
+    try (TestTable prefixed = TestTable.create(Setup.MOTO_TRANSACTION)) {
+      Inbox<String> inbox =
+          prefixed
+              .open(
+                  prefixed
+                      .storage(prefixed.raw)
+                      .withLayout(TableLayout.defaults().withContentPrefixes("TEXT#", "DOC#")))
+              .conversations(String.class)
+              .of("ann");
+      inbox.start("c1", "");
+      inbox.post("c1", "secret", WriteOptions.requestId("r"));
+      inbox.artifacts("c1", String.class).update("plan", before -> "secret");
+      prefixed.put("CONVERSATION#c1", "THEIRS", Map.of());
+
+      prefixed.open().conversations(String.class).of("ann").erase("c1");
+
+      assertThat(prefixed.sortKeys("CONVERSATION#c1"))
+          .containsExactly("METADATA", "REQUEST#r", "THEIRS");
+    }
+  }
+
+  @Test
   void aNameAtTheVeryEndOfTheOrderIsErasedToo() {
     String last = Character.toString(Character.MAX_CODE_POINT).repeat(3);
     try (TestTable table = TestTable.create(Setup.MOTO_AFTER_UPDATE)) {

@@ -10,10 +10,15 @@ import dev.headway.checks.ScanOptions;
 import dev.headway.contract.Wallet;
 import dev.headway.conversations.Conversation;
 import dev.headway.conversations.ConversationAttribute;
+import dev.headway.conversations.ConversationChange;
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Conversations;
 import dev.headway.conversations.Inbox;
 import dev.headway.conversations.Posted;
+import dev.headway.feed.FeedChange;
+import dev.headway.feed.FollowOptions;
+import dev.headway.feed.Follower;
+import dev.headway.feed.Subscription;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexKeys;
 import dev.headway.indexes.Key;
@@ -21,15 +26,21 @@ import dev.headway.records.Outcome;
 import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
 import dev.headway.records.Version;
+import dev.headway.records.VersionChange;
 import dev.headway.records.WriteOptions;
+import dev.headway.testbed.network.Link;
 import dev.headway.timelines.Report;
+import dev.headway.timelines.ReportChange;
 import dev.headway.timelines.Timeline;
 import dev.headway.timelines.TimelineOptions;
 import java.io.File;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -54,7 +65,12 @@ class FormatOneTest {
 
   private final TestTable table = new TestTable(Setup.MOTO_AFTER_UPDATE);
   private final Headway headway =
-      table.open(Headway.builder(table.storage(table.raw).withClock(InstantSource.fixed(NOON))));
+      table.open(
+          Headway.builder(
+              table
+                  .storage(table.raw)
+                  .withStream(table.streams())
+                  .withClock(InstantSource.fixed(NOON))));
   private final Records<Wallet> wallets =
       headway.records("WALLET", Wallet.class, RecordOptions.index(BY_OWNER));
   private final Timeline<String> devices =
@@ -130,6 +146,41 @@ class FormatOneTest {
     devices.erase("d1");
 
     assertThat(table.sortKeys("DEVICE#d1")).isEmpty();
+  }
+
+  @Test
+  void itIsListedReplayedAndFollowed() {
+    List<FeedChange> changes = new CopyOnWriteArrayList<>();
+    table.network = Link.clear();
+    Subscription all =
+        wallets
+            .onChange(changes::add)
+            .and(devices.onChange(changes::add))
+            .and(conversations.onChange(changes::add));
+    List<Version<Wallet>> versions = wallets.allVersions(ScanOptions.defaults()).stream().toList();
+    assertThat(versions).containsAll(wallets.history("carrying").stream().toList());
+
+    // Loading the dump has put each head in the stream, as if one write had made it.
+    for (FollowOptions start :
+        List.of(FollowOptions.defaults(), FollowOptions.defaults().withReplay(phase -> {}))) {
+      changes.clear();
+      try (Follower follower = headway.tail(all, start)) {
+        follower.awaitIdle(Duration.ofSeconds(30));
+      }
+
+      assertThat(changes)
+          .filteredOn(VersionChange.class::isInstance)
+          .<Object>map(change -> ((VersionChange<?>) change).version())
+          .containsAll(versions);
+      assertThat(changes)
+          .filteredOn(ReportChange.class::isInstance)
+          .hasSize((int) devices.allReports(ScanOptions.defaults()).stream().count())
+          .isNotEmpty();
+      assertThat(changes)
+          .filteredOn(ConversationChange.class::isInstance)
+          .map(change -> ((ConversationChange<?>) change).kind().name())
+          .containsExactlyInAnyOrder("POSTED", "POSTED", "ERASED", "EDITED");
+    }
   }
 
   @Test

@@ -315,7 +315,8 @@ class SdkErrorTest {
 
   private static Failure failureOfARead(Table port) {
     return port.failure(
-        (SdkException) catchThrowable(() -> port.ping(new TimeBudget(TIMEOUT))).getCause());
+        (SdkException)
+            catchThrowable(() -> port.ping("a test", new TimeBudget(TIMEOUT))).getCause());
   }
 
   private Link counted(Link link) {

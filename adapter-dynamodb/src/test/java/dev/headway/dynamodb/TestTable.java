@@ -20,6 +20,7 @@ import java.util.UUID;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
+import software.amazon.awssdk.services.dynamodb.streams.DynamoDbStreamsClient;
 
 /** A fresh table, with a network that a test can break and a direct client that it cannot. */
 final class TestTable implements AutoCloseable {
@@ -78,6 +79,12 @@ final class TestTable implements AutoCloseable {
 
   Records<Wallet> wallets(DynamoDbClient through) {
     return open(storage(through)).records("WALLET", Wallet.class);
+  }
+
+  /** Returns a client of the streams behind the breakable network. */
+  DynamoDbStreamsClient streams() {
+    Link breakable = (request, next) -> network.exchange(request, next);
+    return clients.streams(breakable.then(meter));
   }
 
   DynamoDbClient resending() {

@@ -2,23 +2,26 @@ package dev.headway.inmemory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.port.ChangeStream;
 import dev.headway.port.ConversationIndex;
 import dev.headway.port.HistoryMode;
 import dev.headway.port.Storage;
 import dev.headway.port.VersionStore;
 import java.time.InstantSource;
+import java.util.Optional;
 
 /**
  * Storage that lives and ends with this object. Several {@code Headway} instances can share one, as
  * processes share a table.
  */
 public final class InMemoryStorage implements Storage {
-  private final MemoryTable table = new MemoryTable();
+  private final MemoryTable table;
   private final Mishaps mishaps = new Mishaps();
   private final VersionStore versions;
   private final InstantSource clock;
 
   private InMemoryStorage(HistoryMode mode, InstantSource clock) {
+    this.table = new MemoryTable(new MemoryStream(clock, mishaps));
     this.versions = new MemoryVersionStore(table, mishaps, requireNonNull(mode, "mode"));
     this.clock = requireNonNull(clock, "clock");
   }
@@ -36,6 +39,28 @@ public final class InMemoryStorage implements Storage {
   /** Returns empty storage whose instances take their times, and so expiry, from {@code clock}. */
   public static InMemoryStorage create(InstantSource clock) {
     return new InMemoryStorage(HistoryMode.AFTER_UPDATE, clock);
+  }
+
+  /**
+   * Turns the change stream on, and returns this storage. The stream keeps every change from then
+   * on.
+   */
+  public InMemoryStorage withStream() {
+    table.stream.turnOn();
+    return this;
+  }
+
+  /** Closes the stream's shards and gives each two children, as DynamoDB does under load. */
+  public void splitShards() {
+    table.stream.split();
+  }
+
+  /**
+   * Empties the stream, as 24 hours do. A follower that is behind then finds that its place has
+   * expired.
+   */
+  public void expireStream() {
+    table.stream.expire();
   }
 
   /** Returns the way to make it fail, conflict or lose a reply. */
@@ -56,6 +81,11 @@ public final class InMemoryStorage implements Storage {
   @Override
   public ConversationIndex conversations() {
     return new MemoryConversations(table);
+  }
+
+  @Override
+  public Optional<ChangeStream> changes() {
+    return table.stream.isOn() ? Optional.of(table.stream) : Optional.empty();
   }
 
   @Override

@@ -25,7 +25,8 @@ record MemoryJournals(MemoryTable table, Mishaps mishaps) implements JournalStor
         mishaps.conflicts.increment();
         return new CommitResult.Conflict(Map.of(add.key(), items.head), false);
       }
-      items.head = items.head.after(List.of(add.addition()), items.head.token().turn());
+      table.moveOn(
+          add.key(), items, items.head.after(List.of(add.addition()), items.head.token().turn()));
       return new CommitResult.Added(items.head);
     }
   }

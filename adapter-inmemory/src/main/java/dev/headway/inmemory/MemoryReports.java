@@ -1,5 +1,7 @@
 package dev.headway.inmemory;
 
+import dev.headway.port.ItemChange;
+import dev.headway.port.ItemId;
 import dev.headway.port.RecordKey;
 import dev.headway.port.ReportStore;
 import dev.headway.port.Slice;
@@ -7,6 +9,7 @@ import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
 import dev.headway.state.Attributes;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The reports of a {@link MemoryVersionStore}. */
@@ -22,16 +25,26 @@ class MemoryReports implements ReportStore {
   @Override
   public boolean put(StoredReport report, Duration timeout) {
     mishaps.checkUp();
-    StoredReport kept =
-        table
-            .writing(report.key())
-            .reports
-            .merge(
-                report.place(),
-                report,
-                (there, given) ->
-                    there.state().normalised().equals(given.state().normalised()) ? given : there);
-    return report.equals(kept);
+    RecordItems items = table.writing(report.key());
+    synchronized (items) {
+      StoredReport there = items.reports.get(report.place());
+      if (there != null && !there.state().normalised().equals(report.state().normalised())) {
+        return false;
+      }
+      items.reports.put(report.place(), report);
+      if (there == null) {
+        table.stream.add(new ItemChange.OfReport(report, false));
+      }
+      return true;
+    }
+  }
+
+  void delete(ItemId.OfReport id) {
+    RecordItems items = table.reading(id.key());
+    synchronized (items) {
+      Optional.ofNullable(items.reports.remove(id.place()))
+          .ifPresent(report -> table.stream.add(new ItemChange.OfReport(report, true)));
+    }
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.headway.port.ConversationGroup;
 import dev.headway.port.Head;
 import dev.headway.port.IndexHit;
 import dev.headway.port.IndexRange;
+import dev.headway.port.ItemChange;
 import dev.headway.port.ListedConversation;
 import dev.headway.port.RecordKey;
 import dev.headway.port.Slice;
@@ -40,6 +41,12 @@ final class MemoryTable {
   final NavigableSet<RecordKey> keys = new ConcurrentSkipListSet<>();
   private final NavigableMap<Place, RecordKey> indexed = new ConcurrentSkipListMap<>(ORDER);
 
+  final MemoryStream stream;
+
+  MemoryTable(MemoryStream stream) {
+    this.stream = stream;
+  }
+
   private static String byOwner(Summary.Status status) {
     return "#" + status;
   }
@@ -66,9 +73,21 @@ final class MemoryTable {
   void setHead(RecordKey key, RecordItems items, Head head) {
     List<Place> before = places(key, items.head);
     List<Place> after = places(key, head);
-    items.head = head;
+    moveOn(key, items, head);
     after.forEach(place -> indexed.put(place, key));
     before.stream().filter(place -> !after.contains(place)).forEach(indexed::remove);
+  }
+
+  /**
+   * Replaces a head whose index keys stay, under its record's monitor, and tells the stream if its
+   * number has moved.
+   */
+  void moveOn(RecordKey key, RecordItems items, Head head) {
+    Head before = items.head;
+    items.head = head;
+    if (head.latest() != before.latest() && key.kind() != RecordKey.Kind.TIMELINE) {
+      stream.add(new ItemChange.OfHead(key, before, head));
+    }
   }
 
   Slice<IndexHit, Attributes> query(IndexRange range, @Nullable Attributes after, int limit) {

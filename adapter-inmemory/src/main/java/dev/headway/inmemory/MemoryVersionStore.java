@@ -145,12 +145,15 @@ final class MemoryVersionStore extends MemoryReports implements VersionStore {
 
   @Override
   public List<ItemId> delete(List<ItemId> ids, Duration timeout) {
-    ids.forEach(
-        id ->
-            table
-                .reading(
-                    id instanceof ItemId.OfPart ? RecordKey.conversation(id.key().id()) : id.key())
-                .remove(id));
+    for (ItemId id : ids) {
+      if (id instanceof ItemId.OfReport report) {
+        delete(report);
+      } else {
+        table
+            .reading(id instanceof ItemId.OfPart ? RecordKey.conversation(id.key().id()) : id.key())
+            .remove(id);
+      }
+    }
     return List.of();
   }
 

@@ -49,8 +49,8 @@ public final class Mishaps {
   }
 
   /**
-   * Makes commits, reports and reads of heads fail until {@link #heal()}. Calls run into their
-   * deadlines.
+   * Makes commits, reports and reads of heads and of the stream fail until {@link #heal()}. Calls
+   * run into their deadlines.
    */
   public void down() {
     down = true;

@@ -56,13 +56,13 @@ final class RecordItems {
         : versions.get(entry.version());
   }
 
+  /** Removes any item but a report. */
   void remove(ItemId id) {
     if (id instanceof ItemId.OfVersion version) {
       versions.remove(version.number());
     } else if (id instanceof ItemId.OfMarker marker) {
       markers.remove(marker.requestId());
-    } else if (id instanceof ItemId.OfReport report) {
-      reports.remove(report.place());
+
     } else if (id instanceof ItemId.OfMessage message) {
       messages.remove(message.number());
     } else if (id instanceof ItemId.OfPart part) {

@@ -8,4 +8,9 @@ class InMemoryContractTest extends StorageContract {
   protected Storage newStorage() {
     return InMemoryStorage.create();
   }
+
+  @Override
+  protected Storage withStream(Storage storage) {
+    return ((InMemoryStorage) storage).withStream();
+  }
 }

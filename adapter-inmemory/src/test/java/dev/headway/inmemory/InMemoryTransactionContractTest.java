@@ -9,4 +9,9 @@ class InMemoryTransactionContractTest extends StorageContract {
   protected Storage newStorage() {
     return InMemoryStorage.create(HistoryMode.TRANSACTION);
   }
+
+  @Override
+  protected Storage withStream(Storage storage) {
+    return ((InMemoryStorage) storage).withStream();
+  }
 }

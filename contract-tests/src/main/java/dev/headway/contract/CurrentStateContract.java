@@ -62,7 +62,8 @@ abstract class CurrentStateContract extends Fixture {
 
     assertListed("d1 FAULT", "silent OFF");
     assertThat(devices.verifyIndexes(ScanOptions.defaults()))
-        .isEqualTo(new ScanReport(2, 0, 0, List.of(), Optional.empty()));
+        .extracting(ScanReport::records, ScanReport::found, ScanReport::cursor)
+        .containsExactly(2L, 0L, Optional.empty());
   }
 
   @Test

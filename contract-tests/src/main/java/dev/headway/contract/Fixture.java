@@ -73,12 +73,16 @@ abstract class Fixture {
 
   @BeforeEach
   void openStorage() {
-    storage = new TimedStorage(suite.newStorage(), () -> now);
+    storage = newStorage();
     storage.prepare(NEEDS);
     probe = new Probe(storage);
     headway = open(Headway.builder(probe.storage()));
     wallets = headway.records("WALLET", Wallet.class);
     rival = another().records("WALLET", Wallet.class);
+  }
+
+  Storage newStorage() {
+    return new TimedStorage(suite.newStorage(), () -> now);
   }
 
   @AfterEach

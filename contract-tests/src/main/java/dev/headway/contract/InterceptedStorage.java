@@ -31,6 +31,7 @@ import dev.headway.contract.PortCall.VersionsCall;
 import dev.headway.contract.PortCall.WriteCall;
 import dev.headway.events.Event;
 import dev.headway.port.Add;
+import dev.headway.port.ChangeStream;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.ConversationGroup;
@@ -46,6 +47,8 @@ import dev.headway.port.ListedConversation;
 import dev.headway.port.Marker;
 import dev.headway.port.Needs;
 import dev.headway.port.RecordKey;
+import dev.headway.port.ScanRange;
+import dev.headway.port.ScannedItem;
 import dev.headway.port.Slice;
 import dev.headway.port.Storage;
 import dev.headway.port.StoredMessage;
@@ -110,6 +113,12 @@ public class InterceptedStorage implements Storage, VersionStore, JournalStore, 
   @Override
   public ConversationIndex conversations() {
     return this;
+  }
+
+  /** The stream's requests are not intercepted. */
+  @Override
+  public Optional<ChangeStream> changes() {
+    return real.changes();
   }
 
   @Override
@@ -240,6 +249,12 @@ public class InterceptedStorage implements Storage, VersionStore, JournalStore, 
   public Slice<RecordKey, Attributes> scan(
       RecordKey.Kind kind, String type, @Nullable Attributes after, int limit, Duration timeout) {
     return handle(new ScanCall(kind, type, after, limit), timeout);
+  }
+
+  @Override
+  public ScannedItem.Batch items(
+      ScanRange range, @Nullable Attributes after, int limit, Duration timeout) {
+    return handle(new PortCall.ItemsCall(range, after, limit), timeout);
   }
 
   @Override

@@ -29,7 +29,10 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
         ReflectiveInvocationContext<Method> method,
         ExtensionContext context)
         throws Throwable {
-      if (((Fixture) context.getRequiredTestInstance()).suite.hasTransactions()) {
+      // The tests of a feed that the storage lacks end in that refusal first.
+      Fixture fixture = (Fixture) context.getRequiredTestInstance();
+      if (fixture.suite.hasTransactions()
+          || (fixture instanceof FeedFixture && fixture.storage.changes().isEmpty())) {
         test.proceed();
         return;
       }

@@ -15,6 +15,8 @@ import dev.headway.port.ListedConversation;
 import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.ReportStore;
+import dev.headway.port.ScanRange;
+import dev.headway.port.ScannedItem;
 import dev.headway.port.Slice;
 import dev.headway.port.Storage;
 import dev.headway.port.StoredMessage;
@@ -231,6 +233,15 @@ public sealed interface PortCall<R> {
     @Override
     public Slice<RecordKey, Attributes> makeOn(Storage storage, Duration timeout) {
       return storage.versions().scan(kind, type, after, limit, timeout);
+    }
+  }
+
+  /** A call of {@link VersionStore#items}. */
+  record ItemsCall(ScanRange range, @Nullable Attributes after, int limit)
+      implements PortCall<ScannedItem.Batch> {
+    @Override
+    public ScannedItem.Batch makeOn(Storage storage, Duration timeout) {
+      return storage.versions().items(range, after, limit, timeout);
     }
   }
 

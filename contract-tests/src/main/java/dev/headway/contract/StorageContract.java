@@ -25,6 +25,35 @@ public abstract class StorageContract {
     return true;
   }
 
+  /**
+   * Returns storage from {@link #newStorage()} with its {@linkplain Storage#changes stream} asked
+   * for. If it has none, the tests of the change feed check that a follower is refused clearly.
+   */
+  protected Storage withStream(Storage storage) {
+    return storage;
+  }
+
+  @Nested
+  class Feeds extends FeedContract {
+    Feeds() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class MessageFeeds extends MessageFeedContract {
+    MessageFeeds() {
+      super(StorageContract.this);
+    }
+  }
+
+  @Nested
+  class Listings extends ListingContract {
+    Listings() {
+      super(StorageContract.this);
+    }
+  }
+
   @Nested
   class TypeChanges extends TypeChangeContract {
     TypeChanges() {

@@ -4,6 +4,8 @@ import dev.headway.checks.IndexUpkeep;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
 import dev.headway.errors.InvalidInputException;
+import dev.headway.feed.ChangeHandler;
+import dev.headway.feed.Subscription;
 import dev.headway.paging.Listing;
 
 /**
@@ -25,6 +27,12 @@ public interface Conversations<M> extends IndexUpkeep {
    * @throws InvalidInputException unless the options have {@link ConversationOptions#withAdminList}
    */
   Listing<Conversation> all();
+
+  /**
+   * Returns a subscription to the changes of every owner's messages. Nothing is read until it is
+   * followed.
+   */
+  Subscription onChange(ChangeHandler<? super ConversationChange<M>> handler);
 
   /** Checks every conversation as {@link #mend} does, and changes nothing. */
   ScanReport audit(ScanOptions options);

@@ -61,6 +61,25 @@ public sealed interface Event {
   record CapacityConsumed(double readUnits, double writeUnits) implements Event {}
 
   /**
+   * A handler has taken the changes of one write.
+   *
+   * @param follower its name; empty without one
+   * @param type of the record
+   * @param changes how many
+   * @param lag from the write, as exact as the store's clock and the stream's times
+   */
+  record ChangesDelivered(String follower, String type, int changes, Duration lag)
+      implements Event {}
+
+  /**
+   * A change could not be read or its handler threw, or a follower has ended with an error.
+   *
+   * @param follower its name; empty without one
+   * @param cause the name of the error's class
+   */
+  record FeedFailed(String follower, String cause) implements Event {}
+
+  /**
    * The listener fell behind.
    *
    * @param events how many it missed

@@ -1,12 +1,13 @@
 package dev.headway.port;
 
+import dev.headway.state.Attributes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The default methods of {@link VersionStore} that take several calls of its other methods. */
+/** The default methods of {@link VersionStore} that rest on its other methods. */
 final class DerivedCalls {
   private DerivedCalls() {}
 
@@ -49,6 +50,20 @@ final class DerivedCalls {
       throw new StoreUnavailableException("a read stopped before version " + number, null);
     }
     return slice.items().stream().findFirst();
+  }
+
+  static ScannedItem.Batch items(
+      VersionStore store, ScanRange range, @Nullable Attributes after, Duration timeout) {
+    Slice<RecordKey, Attributes> keys =
+        range.segment() == 0
+            ? store.scan(range.kind(), range.type(), after, 1, timeout)
+            : new Slice<>(List.of(), null);
+    return new ScannedItem.Batch(
+        keys.map(ScannedItem.KeyOnly::new, position -> position),
+        1,
+        index -> {
+          throw new IndexOutOfBoundsException("the only item is the last");
+        });
   }
 
   private static @Nullable Throwable cause(CommitResult result) {

@@ -3,6 +3,7 @@ package dev.headway.port;
 import dev.headway.events.Event;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -14,6 +15,11 @@ public interface Storage {
 
   /** Returns the port for conversations. */
   ConversationIndex conversations();
+
+  /** Returns the port for the change feed, if the store has one and it was asked for. */
+  default Optional<ChangeStream> changes() {
+    return Optional.empty();
+  }
 
   /** Creates or checks whatever the store needs before it can serve those needs. */
   default void prepare(Needs needs) {}

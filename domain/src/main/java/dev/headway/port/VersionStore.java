@@ -135,4 +135,17 @@ public interface VersionStore extends ReportStore {
    */
   Slice<RecordKey, Attributes> scan(
       RecordKey.Kind kind, String type, @Nullable Attributes after, int limit, Duration timeout);
+
+  /**
+   * Duty V13. Looks at up to {@code limit} more items of one segment, by a consistent read, and
+   * returns those in the range. The segments together hold each item once. A key's items come
+   * together: a head before its versions, and versions and reports in ascending order.
+   *
+   * <p>By default it gives the next key of {@link #scan}, in the first segment, and the library
+   * then reads that key's items. A store whose scan returns whole items should override it.
+   */
+  default ScannedItem.Batch items(
+      ScanRange range, @Nullable Attributes after, int limit, Duration timeout) {
+    return DerivedCalls.items(this, range, after, timeout);
+  }
 }

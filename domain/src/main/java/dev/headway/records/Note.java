@@ -2,6 +2,7 @@ package dev.headway.records;
 
 import dev.headway.engine.notes.NoteContent;
 import dev.headway.errors.UnreadableStateException;
+import dev.headway.state.Attributes;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,11 @@ public final class Note {
   /** Returns the simple name that the change's class had when it was written, if there is one. */
   public Optional<String> changeName() {
     return content.changeName();
+  }
+
+  /** Returns the change's fields as they are stored, for a program that lacks its class. */
+  public Optional<Attributes> changeFields() {
+    return content.changeFields();
   }
 
   @Override

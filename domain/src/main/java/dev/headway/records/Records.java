@@ -10,9 +10,12 @@ import dev.headway.errors.HeadwayException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.errors.OutcomeUnknownException;
+import dev.headway.feed.ChangeHandler;
+import dev.headway.feed.Subscription;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
+import dev.headway.paging.TableListing;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -197,6 +200,18 @@ public interface Records<T> extends IndexUpkeep {
 
   /** Returns the records that have that partition key in one of this type's indexes. */
   IndexQuery<Version<T>> query(Index<T> index, Key partition);
+
+  /** Returns the current version of every record of this type that is not deleted or erased. */
+  TableListing<Version<T>> all(ScanOptions options);
+
+  /** Returns the {@linkplain #history history} of every record of this type, each oldest first. */
+  TableListing<Version<T>> allVersions(ScanOptions options);
+
+  /**
+   * Returns a subscription to each new version of each record of this type. Nothing is read until
+   * it is followed.
+   */
+  Subscription onChange(ChangeHandler<? super VersionChange<T>> handler);
 
   /** Checks one record's history against its head. It writes nothing. */
   List<Finding> audit(String id);

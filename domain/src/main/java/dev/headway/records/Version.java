@@ -83,7 +83,7 @@ public final class Version<T> {
    *
    * @throws NotFoundException if it is erased or pruned
    * @throws UnreadableStateException if an add returned it, and the type rejects the sum of all
-   *     adds
+   *     adds; or if it is a change's previous version, and does not fit the type
    */
   public T state() {
     return present(state, "state");
@@ -119,12 +119,12 @@ public final class Version<T> {
   }
 
   private <V> V present(@Nullable V value, String what) {
-    if (value == null && status == Status.LIVE) {
+    if (value == null && (status == Status.LIVE || status == Status.DELETED)) {
       throw new UnreadableStateException(
           id
               + ": version "
               + number
-              + " was written, but with other processes' adds it has a state that its type rejects; reading the record gives the cause",
+              + " was written, but has a state that its type rejects, as it can with other processes' adds; reading that version gives the cause",
           null);
     }
     if (value == null) {

@@ -1,13 +1,17 @@
 package dev.headway.timelines;
 
 import dev.headway.checks.IndexUpkeep;
+import dev.headway.checks.ScanOptions;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.NotFoundException;
 import dev.headway.errors.OutcomeUnknownException;
 import dev.headway.errors.StoreRejectedException;
+import dev.headway.feed.ChangeHandler;
+import dev.headway.feed.Subscription;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
+import dev.headway.paging.TableListing;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Collection;
@@ -61,6 +65,18 @@ public interface Timeline<T> extends IndexUpkeep {
 
   /** Returns a timeline's reports. */
   Reports<T> reports(String id);
+
+  /** Returns the {@linkplain #latest latest} report of every timeline of this type. */
+  TableListing<Report<T>> all(ScanOptions options);
+
+  /** Returns the reports of every timeline of this type, each oldest first. */
+  TableListing<Report<T>> allReports(ScanOptions options);
+
+  /**
+   * Returns a subscription to the new and the removed reports of this type. Nothing is read until
+   * it is followed.
+   */
+  Subscription onChange(ChangeHandler<? super ReportChange<T>> handler);
 
   /** Returns the current reports that have that partition key in one of this type's indexes. */
   IndexQuery<Report<T>> query(Index<T> index, Key partition);

@@ -129,6 +129,9 @@ final class Batch {
    * for the next commit.
    */
   <R> boolean add(Call<R> call) {
+    if (full) {
+      return false;
+    }
     RequestId request = call.write().request();
     List<Marker> earlier = markers(request);
     if (request != null && !earlier.isEmpty()) {
@@ -151,6 +154,7 @@ final class Batch {
     }
     for (int i = 0; i < effects.size(); i++) {
       effects.get(i).applyTo(drafts.get(i));
+      full |= effects.get(i).endsCommit();
       Marker marker = markers.get(i);
       spaces.get(i).add(effects.get(i).version(), marker, effects.get(i).otherEntries());
       if (marker != null) {

@@ -28,8 +28,13 @@ record ChangeLog(long since, long through, List<Changed> changes) {
    *
    * @param number the message; for a drop, the last that stays
    * @param revision the message's from then on; 0 for a drop
+   * @param erases whether that revision has no content
    */
-  record Changed(long commit, long number, long revision) {
+  record Changed(long commit, long number, long revision, boolean erases) {
+    Changed(long commit, long number, long revision) {
+      this(commit, number, revision, false);
+    }
+
     boolean drops() {
       return revision == 0;
     }
@@ -93,7 +98,7 @@ record ChangeLog(long since, long through, List<Changed> changes) {
     for (Changed change : changes) {
       out.count(change.commit - before.commit);
       out.signed(change.number - before.number);
-      out.count(change.revision);
+      out.count(2 * change.revision + (change.erases ? 1 : 0));
       before = change;
     }
     return new Value.Bytes(out.toBytes());
@@ -109,7 +114,10 @@ record ChangeLog(long since, long through, List<Changed> changes) {
     List<Changed> changes = new ArrayList<>();
     Changed before = new Changed(since, 0, 0);
     for (int left = in.length(); left > 0; left--) {
-      before = new Changed(before.commit + in.count(), before.number + in.signed(), in.count());
+      long commit = before.commit + in.count();
+      long number = before.number + in.signed();
+      long revision = in.count();
+      before = new Changed(commit, number, revision / 2, revision % 2 == 1);
       changes.add(before);
     }
     return Optional.of(new ChangeLog(since, through, changes));

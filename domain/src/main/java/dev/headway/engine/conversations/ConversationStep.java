@@ -164,7 +164,13 @@ record ConversationStep(
             ? List.of(new ChangeLog.Changed(commit, summary.messages(), 0))
             : messages.stream()
                 .filter(message -> message.revision() > 1)
-                .map(message -> new ChangeLog.Changed(commit, message.number(), message.revision()))
+                .map(
+                    message ->
+                        new ChangeLog.Changed(
+                            commit,
+                            message.number(),
+                            message.revision(),
+                            message.content() == null))
                 .toList();
     Summary known =
         ChangeLog.isKept(summary, draft.latest()) ? summary : summary.with(Summary.ARTIFACTS, null);

@@ -3,7 +3,6 @@ package dev.headway.engine.conversations;
 import dev.headway.conversations.Posted;
 import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.engine.content.Manifest;
-import dev.headway.engine.content.Parts;
 import dev.headway.engine.paging.Loader;
 import dev.headway.engine.paging.Span;
 import dev.headway.engine.time.BriefWait;
@@ -14,7 +13,6 @@ import dev.headway.port.Marker;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredMessage;
 import dev.headway.port.Summary;
-import dev.headway.state.Attributes;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -78,33 +76,26 @@ record MessageContent<M>(Owner owner, CheckedCodec<M> codec, Previews<M> preview
         .orElseGet(() -> new Posted<>(number, Instant.EPOCH, 0, Optional.empty(), true, true));
   }
 
-  /**
-   * Returns the message with its content in place of a manifest. If that has been replaced or
-   * removed, it is read again.
-   */
+  /** See {@link MessageSequence#whole}. */
   Optional<StoredMessage> whole(StoredMessage stored, Deadline deadline) {
-    Manifest manifest = Manifest.of(stored).orElse(null);
-    if (manifest == null) {
-      return Optional.of(stored);
-    }
-    Optional<Attributes> content = new Parts(owner.engine()).read(manifest, deadline);
-    if (content.isPresent()) {
-      return Optional.of(stored.withContent(content.get()));
-    }
-    Optional<StoredMessage> now = owner.messages(stored.key()).one(stored.number(), deadline);
-    if (now.equals(Optional.of(stored))) {
-      throw Parts.missing(manifest);
-    }
-    return now.flatMap(later -> whole(later, deadline));
+    return owner.messages(stored.key()).whole(stored, deadline);
   }
 
   /** Returns the value of a message that holds its content. */
   M decode(StoredMessage whole) {
+    return decode(codec, whole);
+  }
+
+  /** Returns a message that holds its content as users see it. */
+  static <M> Posted<M> view(CheckedCodec<M> codec, StoredMessage whole, boolean replay) {
+    return view(whole, whole.content() == null ? null : decode(codec, whole), replay);
+  }
+
+  private static <M> M decode(CheckedCodec<M> codec, StoredMessage whole) {
     return codec.decode(whole.key() + " message " + whole.number(), whole.data());
   }
 
   private Optional<Posted<M>> load(StoredMessage stored, boolean replay, Deadline deadline) {
-    return whole(stored, deadline)
-        .map(message -> view(message, message.content() == null ? null : decode(message), replay));
+    return whole(stored, deadline).map(message -> view(codec, message, replay));
   }
 }

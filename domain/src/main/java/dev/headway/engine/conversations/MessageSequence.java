@@ -1,6 +1,8 @@
 package dev.headway.engine.conversations;
 
 import dev.headway.engine.Engine;
+import dev.headway.engine.content.Manifest;
+import dev.headway.engine.content.Parts;
 import dev.headway.engine.paging.Pager;
 import dev.headway.engine.paging.Sequence;
 import dev.headway.engine.paging.Span;
@@ -13,6 +15,7 @@ import dev.headway.port.Slice;
 import dev.headway.port.StoreUnavailableException;
 import dev.headway.port.StoredMessage;
 import dev.headway.port.Summary;
+import dev.headway.state.Attributes;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -88,6 +91,26 @@ final class MessageSequence extends Sequence<StoredMessage> {
             .<Entry>map(carried -> carried)
             .toList();
     engine.cache().offer(key, head, stored, engine.timing().scheduler().nanoTime());
+  }
+
+  /**
+   * Returns the message with its content in place of a manifest. If that has been replaced or
+   * removed, it is read again.
+   */
+  Optional<StoredMessage> whole(StoredMessage stored, Deadline deadline) {
+    Manifest manifest = Manifest.of(stored).orElse(null);
+    if (manifest == null) {
+      return Optional.of(stored);
+    }
+    Optional<Attributes> content = new Parts(engine).read(manifest, deadline);
+    if (content.isPresent()) {
+      return Optional.of(stored.withContent(content.get()));
+    }
+    Optional<StoredMessage> now = one(stored.number(), deadline);
+    if (now.equals(Optional.of(stored))) {
+      throw Parts.missing(manifest);
+    }
+    return now.flatMap(later -> whole(later, deadline));
   }
 
   @Override

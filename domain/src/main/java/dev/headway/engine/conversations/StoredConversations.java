@@ -3,16 +3,20 @@ package dev.headway.engine.conversations;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
 import dev.headway.conversations.Conversation;
+import dev.headway.conversations.ConversationChange;
 import dev.headway.conversations.ConversationOptions;
 import dev.headway.conversations.Conversations;
 import dev.headway.conversations.Inbox;
 import dev.headway.engine.Engine;
 import dev.headway.engine.codec.CheckedCodec;
 import dev.headway.engine.content.Manifest;
+import dev.headway.engine.feed.StoredSubscription;
 import dev.headway.engine.indexes.RequiredIndexes;
 import dev.headway.engine.indexes.Shards;
 import dev.headway.engine.maintenance.Scan;
 import dev.headway.errors.InvalidInputException;
+import dev.headway.feed.ChangeHandler;
+import dev.headway.feed.Subscription;
 import dev.headway.internal.scalars.Names;
 import dev.headway.paging.Listing;
 import dev.headway.port.ConversationGroup;
@@ -81,6 +85,11 @@ public final class StoredConversations<M> implements Conversations<M> {
             .toList(),
         summary -> summary.status() != Summary.Status.DELETED,
         options.maxAge());
+  }
+
+  @Override
+  public Subscription onChange(ChangeHandler<? super ConversationChange<M>> handler) {
+    return StoredSubscription.of(new ConversationChanges<>(engine, codec), handler);
   }
 
   @Override

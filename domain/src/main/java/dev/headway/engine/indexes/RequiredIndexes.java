@@ -1,6 +1,7 @@
 package dev.headway.engine.indexes;
 
 import dev.headway.engine.Engine;
+import dev.headway.engine.heads.OwnTypes;
 import dev.headway.engine.heads.SharedRead;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.write.Change;
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * listed on a head of their own, which an instance reads before its first write of the type.
  */
 public final class RequiredIndexes {
-  /** The type of the heads that hold the lists. */
-  public static final String TYPE = "hw_indexes";
 
   private static final String LIST = "indexes";
   private static final long RECHECK_NANOS = Duration.ofMinutes(1).toNanos();
@@ -49,7 +48,7 @@ public final class RequiredIndexes {
     List<SharedRead> unread = new ArrayList<>(0);
     for (RecordKey key : keys) {
       SharedRead list =
-          key.kind() == RecordKey.Kind.ARTIFACT || key.type().equals(TYPE)
+          key.kind() == RecordKey.Kind.ARTIFACT || OwnTypes.contains(key.type())
               ? null
               : of(key.kind(), key.type()).read;
       if (list != null && list.isDue() && !unread.contains(list)) {
@@ -65,7 +64,7 @@ public final class RequiredIndexes {
     private long uncheckedSince;
 
     private OfType(TypeName type) {
-      read = new SharedRead(new RecordKey(TYPE, type.kind.name() + '#' + type.name));
+      read = new SharedRead(new RecordKey(OwnTypes.INDEXES, type.kind.name() + '#' + type.name));
     }
 
     /** Returns each required index's name with its number of shards, as last read. */

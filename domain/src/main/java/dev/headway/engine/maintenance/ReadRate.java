@@ -53,12 +53,12 @@ public final class ReadRate {
     if (early > 0) {
       timing.sleep(subject, early);
     }
-    items += moreItems;
-    units += moreUnits;
+    owe(moreItems, moreUnits);
   }
 
-  /** Counts read units that the next wait is to cover. */
-  void owe(double moreUnits) {
+  /** Counts what the next wait is to cover. */
+  public void owe(long moreItems, double moreUnits) {
+    items += moreItems;
     units += moreUnits;
   }
 
@@ -67,10 +67,10 @@ public final class ReadRate {
   }
 
   /** Returns how many items to ask for, so that a page takes at most about a second's worth. */
-  int pageSize() {
+  public int pageSize(int largest) {
     double affordable =
         options.readUnitsPerSecond() * (items == 0 ? 1 : items / Math.max(1, units));
-    long most = Math.min(options.maxItems(), Math.min(Sizes.READ_BATCH, options.itemsPerSecond()));
+    long most = Math.min(options.maxItems(), Math.min(largest, options.itemsPerSecond()));
     return (int) Math.max(1, Math.min((double) most, affordable));
   }
 }

@@ -6,6 +6,7 @@ import dev.headway.checks.ScanReport;
 import dev.headway.engine.Engine;
 import dev.headway.engine.paging.OpaqueText;
 import dev.headway.engine.paging.Pager;
+import dev.headway.engine.sizes.Sizes;
 import dev.headway.errors.DamagedDataException;
 import dev.headway.errors.FunctionFailedException;
 import dev.headway.errors.HeadwayException;
@@ -42,6 +43,7 @@ public final class Scan {
   private final ReadRate rate;
   private final List<Finding> findings = new ArrayList<>();
 
+  private long items;
   private long records;
   private long found;
   private long mended;
@@ -62,8 +64,9 @@ public final class Scan {
     Attributes position = options.cursor().map(cursor -> Pager.open(scope, cursor)).orElse(null);
     while (true) {
       Attributes after = position;
-      int size = rate.pageSize();
+      int size = rate.pageSize(Sizes.READ_BATCH);
       rate.count(size, 0);
+      items += size;
       Slice<RecordKey, Attributes> slice =
           Pager.resuming(
               scope,
@@ -73,11 +76,12 @@ public final class Scan {
                       scope,
                       engine.timing().deadline(),
                       timeout -> engine.store().scan(kind, type, after, size, timeout)));
-      rate.owe(slice.readUnits());
+      rate.owe(0, slice.readUnits());
       inspect(slice.items(), inspector);
       position = slice.resume();
       ScanReport report =
           new ScanReport(
+              items,
               records,
               found,
               mended,
@@ -105,7 +109,7 @@ public final class Scan {
     }
     heads.forEach(
         (key, head) -> {
-          rate.owe(ReadRate.units(head.state()));
+          rate.owe(0, ReadRate.units(head.state()));
           try {
             note(inspector.inspect(key, head, rate));
           } catch (NotFoundException erasedMeanwhile) {

@@ -50,6 +50,11 @@ public record NoteContent(Attributes stored) {
     return text(CHANGE_TYPE);
   }
 
+  /** Returns the change's fields, if there is one. */
+  public Optional<Attributes> changeFields() {
+    return changeName().map(name -> stored.get(CHANGE, Attributes.class));
+  }
+
   /** Returns a copy with that author. */
   public NoteContent withAuthor(String author) {
     return with(AUTHOR, new Value.Text(Names.check("a write", AUTHOR, author, MAX_BYTES)));

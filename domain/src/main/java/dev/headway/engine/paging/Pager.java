@@ -60,10 +60,7 @@ public abstract class Pager<T> implements Listing<T> {
 
   @Override
   public Page<T> page(int size, @Nullable String cursor) {
-    if (size < 1 || size > MAX_PAGE_SIZE) {
-      throw new InvalidInputException(
-          scope() + ": a page has 1 to " + MAX_PAGE_SIZE + " items, not " + size, null);
-    }
+    checkSize(scope(), size);
     Attributes position = cursor == null || cursor.isEmpty() ? null : open(scope(), cursor);
     Deadline deadline = timing.deadline();
     List<T> items = new ArrayList<>();
@@ -92,6 +89,14 @@ public abstract class Pager<T> implements Listing<T> {
             Optional::isPresent,
             slice -> slice.map(Slice::resume).map(read))
         .flatMap(slice -> slice.orElseThrow().items().stream());
+  }
+
+  /** Refuses a page's size that is out of range. */
+  public static void checkSize(String scope, int size) {
+    if (size < 1 || size > MAX_PAGE_SIZE) {
+      throw new InvalidInputException(
+          scope + ": a page has 1 to " + MAX_PAGE_SIZE + " items, not " + size, null);
+    }
   }
 
   /** Refuses a range whose ends are the wrong way round. */

@@ -54,4 +54,13 @@ public record NewVersion(
   public long itemBytes() {
     return Sizes.item(version);
   }
+
+  /**
+   * An erasure is the newest version of its commit, so the stream has it even if retention prunes
+   * it at once (rule 25).
+   */
+  @Override
+  public boolean endsCommit() {
+    return version.life() == StoredVersion.Life.ERASED;
+  }
 }

@@ -4,8 +4,11 @@ import dev.headway.checks.Finding;
 import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
 import dev.headway.engine.Engine;
+import dev.headway.engine.feed.StoredSubscription;
 import dev.headway.engine.indexes.IndexCopies;
 import dev.headway.engine.indexes.IndexedType;
+import dev.headway.engine.listing.HeadAssembler;
+import dev.headway.engine.listing.ScanListing;
 import dev.headway.engine.maintenance.Audit;
 import dev.headway.engine.maintenance.Scan;
 import dev.headway.engine.outcome.Result;
@@ -15,9 +18,12 @@ import dev.headway.engine.time.Timing;
 import dev.headway.engine.versions.VersionItems;
 import dev.headway.engine.versions.VersionSequence;
 import dev.headway.engine.write.Write;
+import dev.headway.feed.ChangeHandler;
+import dev.headway.feed.Subscription;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
+import dev.headway.paging.TableListing;
 import dev.headway.port.Head;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredVersion;
@@ -36,6 +42,7 @@ import dev.headway.records.RecordOptions;
 import dev.headway.records.Records;
 import dev.headway.records.Ref;
 import dev.headway.records.Version;
+import dev.headway.records.VersionChange;
 import dev.headway.records.WriteOptions;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
@@ -217,6 +224,27 @@ public final class StoredRecords<T> implements Records<T> {
   @Override
   public IndexQuery<Version<T>> query(Index<T> index, Key partition) {
     return indexed.query(index, partition, type::decode, Version::id);
+  }
+
+  @Override
+  public TableListing<Version<T>> all(ScanOptions options) {
+    return new ScanListing<>(
+        HeadAssembler.plan(engine, RecordKey.Kind.RECORD, name),
+        found -> found.head().live().map(type::decode),
+        options);
+  }
+
+  @Override
+  public TableListing<Version<T>> allVersions(ScanOptions options) {
+    return new ScanListing<>(
+        HistoryAssembler.plan(engine, name),
+        found -> Optional.of(type.decode(found.version())),
+        options);
+  }
+
+  @Override
+  public Subscription onChange(ChangeHandler<? super VersionChange<T>> handler) {
+    return StoredSubscription.of(new VersionChanges<>(name, type), handler);
   }
 
   @Override

@@ -48,7 +48,7 @@ public final class Sizes {
 
   public static final int WRITE_UNIT_BYTES = 1024;
 
-  private static final double READ_UNIT_BYTES = 4096;
+  public static final double READ_UNIT_BYTES = 4096;
   private static final int ITEM_OVERHEAD = 256;
   private static final int HEAD_OVERHEAD = 200;
   private static final long REFERENCE_BYTES = 8;

@@ -1,11 +1,8 @@
 package dev.headway.engine.time;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
@@ -40,15 +37,7 @@ public final class Fanout {
     }
     worker.run();
     List<O> outputs = new ArrayList<>();
-    for (CompletableFuture<O> result : results) {
-      // Each task ends by a deadline of its own.
-      timing.await(subject, result, Long.MAX_VALUE);
-      try {
-        outputs.add(result.join());
-      } catch (CompletionException e) {
-        throw Failures.typed(subject, requireNonNull(e.getCause()));
-      }
-    }
+    results.forEach(result -> outputs.add(timing.join(subject, result)));
     return outputs;
   }
 }

@@ -1,5 +1,7 @@
 package dev.headway.engine.time;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.errors.CallAbortedException;
 import dev.headway.errors.DeadlineExceededException;
 import dev.headway.errors.HeadwayException;
@@ -11,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -44,6 +47,12 @@ public record Timing(
   /** Returns the time as versions store it. */
   public Instant now() {
     return Instant.ofEpochMilli(clock.millis());
+  }
+
+  /** Returns how long ago a time was; zero if it lies ahead. */
+  public Duration since(Instant time) {
+    Duration passed = Duration.between(time, now());
+    return passed.isNegative() ? Duration.ZERO : passed;
   }
 
   /** Returns whether an item's expiry has come: an epoch second, or 0 for never. */
@@ -104,6 +113,22 @@ public record Timing(
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CallAbortedException(subject + ": the thread was interrupted", e);
+    }
+  }
+
+  /** Runs work that ends by a deadline of its own on another thread, in this one's context. */
+  public <T> CompletableFuture<T> start(Supplier<T> work) {
+    CallContext context = contexts.get();
+    return CompletableFuture.supplyAsync(() -> context.call(work), scheduler::execute);
+  }
+
+  /** Waits for such work, and returns its result or throws its error. */
+  public <T> T join(Object subject, CompletableFuture<T> work) {
+    await(subject, work, Long.MAX_VALUE);
+    try {
+      return work.join();
+    } catch (CompletionException e) {
+      throw Failures.typed(subject, requireNonNull(e.getCause()));
     }
   }
 

@@ -6,8 +6,10 @@ import dev.headway.checks.ScanOptions;
 import dev.headway.checks.ScanReport;
 import dev.headway.engine.Engine;
 import dev.headway.engine.codec.CheckedCodec;
+import dev.headway.engine.feed.StoredSubscription;
 import dev.headway.engine.indexes.IndexCopies;
 import dev.headway.engine.indexes.IndexedType;
+import dev.headway.engine.listing.ScanListing;
 import dev.headway.engine.time.Deadline;
 import dev.headway.engine.time.Fanout;
 import dev.headway.engine.time.TimeLimits;
@@ -15,10 +17,13 @@ import dev.headway.engine.time.Timing;
 import dev.headway.errors.HeadwayException;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.errors.StoreRejectedException;
+import dev.headway.feed.ChangeHandler;
+import dev.headway.feed.Subscription;
 import dev.headway.indexes.Index;
 import dev.headway.indexes.IndexQuery;
 import dev.headway.indexes.Key;
 import dev.headway.internal.scalars.Timestamps;
+import dev.headway.paging.TableListing;
 import dev.headway.port.RecordKey;
 import dev.headway.port.StoredReport;
 import dev.headway.port.StoredReport.Place;
@@ -26,6 +31,7 @@ import dev.headway.port.VersionStore;
 import dev.headway.state.Codec;
 import dev.headway.timelines.Loaded;
 import dev.headway.timelines.Report;
+import dev.headway.timelines.ReportChange;
 import dev.headway.timelines.Reports;
 import dev.headway.timelines.Timeline;
 import dev.headway.timelines.TimelineOptions;
@@ -164,6 +170,24 @@ public final class StoredTimeline<T> implements Timeline<T> {
   @Override
   public Reports<T> reports(String id) {
     return new StoredReports<>(range(id), this::decode, false);
+  }
+
+  @Override
+  public TableListing<Report<T>> all(ScanOptions scan) {
+    return new ScanListing<>(
+        LatestAssembler.plan(engine, indexed.type()), report -> Optional.of(decode(report)), scan);
+  }
+
+  @Override
+  public TableListing<Report<T>> allReports(ScanOptions scan) {
+    return new ScanListing<>(
+        ReportAssembler.plan(engine, indexed.type()), report -> Optional.of(decode(report)), scan);
+  }
+
+  @Override
+  public Subscription onChange(ChangeHandler<? super ReportChange<T>> handler) {
+    return StoredSubscription.of(
+        new ReportChanges<>(engine, indexed.type(), this::decode), handler);
   }
 
   @Override

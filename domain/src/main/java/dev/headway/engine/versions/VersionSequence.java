@@ -156,7 +156,7 @@ public final class VersionSequence extends Sequence<StoredVersion> {
    * over from before the head went back.
    */
   @Override
-  protected StoredVersion choose(StoredVersion held, StoredVersion item) {
+  public StoredVersion choose(StoredVersion held, StoredVersion item) {
     return held.isNotOwnedBy(item.commitId()) ? held : item;
   }
 

@@ -48,6 +48,11 @@ public interface Effect {
     return false;
   }
 
+  /** Returns whether no later call may share its commit. */
+  default boolean endsCommit() {
+    return false;
+  }
+
   /** Returns the same effect as an add, if it would be right on any state within its limits. */
   default @Nullable Shortcut shortcut() {
     return null;

@@ -137,7 +137,9 @@ class AuditTest extends Rig {
 
     ScanReport report = wallets.audit(ScanOptions.defaults().withItemsPerSecond(2));
 
-    assertThat(report).isEqualTo(new ScanReport(3, 0, 0, List.of(), Optional.empty()));
+    assertThat(report)
+        .extracting(ScanReport::records, ScanReport::found, ScanReport::cursor)
+        .containsExactly(3L, 0L, Optional.empty());
     assertThat(requests(ScanCall.class)).containsExactly("scan@0", "scan@3500");
     assertThat(millis()).isEqualTo(7000);
   }

@@ -22,11 +22,14 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
 import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
+import software.amazon.awssdk.services.dynamodb.streams.DynamoDbStreamsClient;
 import software.amazon.awssdk.utils.AttributeMap;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
 
 /** Makes clients with the SDK's default retries, whose requests pass through a {@link Link}. */
 public final class Clients implements AutoCloseable {
+  private static final int STREAM_CONNECTIONS = 20;
+
   private final Queue<SdkAutoCloseable> open = new ConcurrentLinkedQueue<>();
   private final Consumer<AwsClientBuilder<?, ?>> target;
 
@@ -61,6 +64,15 @@ public final class Clients implements AutoCloseable {
     SdkHttpClient http = new Wire(apache(connections), link);
     DynamoDbClient client =
         aim(DynamoDbClient.builder().httpClient(http)).applyMutation(settings).build();
+    open.add(client);
+    open.add(http);
+    return client;
+  }
+
+  /** Returns a new client of the streams, with a pool of its own. */
+  public DynamoDbStreamsClient streams(Link link) {
+    SdkHttpClient http = new Wire(apache(STREAM_CONNECTIONS), link);
+    DynamoDbStreamsClient client = aim(DynamoDbStreamsClient.builder().httpClient(http)).build();
     open.add(client);
     open.add(http);
     return client;

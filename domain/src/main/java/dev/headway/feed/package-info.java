@@ -1,0 +1,5 @@
+/** The change feed: subscriptions to typed changes, and the follower that runs them. */
+@NullMarked
+package dev.headway.feed;
+
+import org.jspecify.annotations.NullMarked;
