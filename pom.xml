@@ -23,6 +23,7 @@
     <module>testbed</module>
     <module>adapter-dynamodb</module>
     <module>integrations</module>
+    <module>cli</module>
     <module>proof</module>
     <module>perf</module>
   </modules>
@@ -68,6 +69,22 @@
         <groupId>dev.headway</groupId>
         <artifactId>headway-chat-memory</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>headway-jackson</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
+      <!-- Jackson 2 and 3 share it, and 3 needs the later one. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-annotations</artifactId>
+        <version>2.23</version>
       </dependency>
       <dependency>
         <groupId>software.amazon.awssdk</groupId>

@@ -16,7 +16,15 @@
     <module>chat-memory</module>
     <module>spring-ai</module>
     <module>langchain4j</module>
+    <module>jackson</module>
+    <module>lambda</module>
+    <module>kinesis</module>
   </modules>
+
+  <properties>
+    <!-- A chat memory names the folder of the tests that they all pass. -->
+    <shared.tests>src/test/java</shared.tests>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -85,7 +93,8 @@
             </goals>
             <configuration>
               <sources>
-                <source>../chat-memory/src/test-shared/java</source>
+                <source>../src/test-shared/java</source>
+                <source>${shared.tests}</source>
               </sources>
             </configuration>
           </execution>

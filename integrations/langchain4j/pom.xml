@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>dev.headway.langchain4j</module.name>
+    <shared.tests>../chat-memory/src/test-shared/java</shared.tests>
   </properties>
 
   <dependencies>

@@ -1,6 +1,6 @@
 package dev.headway.langchain4j;
 
-import dev.headway.chatmemory.testing.Dependencies;
+import dev.headway.testing.Dependencies;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {

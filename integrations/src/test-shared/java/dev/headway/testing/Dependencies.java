@@ -1,4 +1,4 @@
-package dev.headway.chatmemory.testing;
+package dev.headway.testing;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 
@@ -20,6 +20,8 @@ public final class Dependencies {
           "dev.headway.codec",
           "dev.headway.conversations",
           "dev.headway.errors",
+          "dev.headway.feed",
+          "dev.headway.timelines",
           "dev.headway.paging",
           "dev.headway.records",
           "dev.headway.state");
