@@ -8,6 +8,7 @@ module dev.headway.examples {
   requires org.jspecify;
   requires org.slf4j;
   requires software.amazon.awssdk.auth;
+  requires software.amazon.awssdk.awscore;
   requires software.amazon.awssdk.enhanced.dynamodb;
   requires software.amazon.awssdk.regions;
 

@@ -10,8 +10,10 @@ import java.util.List;
 import java.util.UUID;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.streams.DynamoDbStreamsClient;
 
 /**
  * Runs every example: in memory, on a server with {@code --endpoint URL}, or on AWS with {@code
@@ -23,16 +25,18 @@ public final class Main {
   /** Runs them. */
   public static void main(String[] args) {
     if (args.length == 0) {
-      run(InMemoryStorage.create());
+      run(InMemoryStorage.create().withStream());
     } else if (args.length == 2 && args[0].equals("--endpoint")) {
-      try (DynamoDbClient client = local(URI.create(args[1]))) {
+      try (DynamoDbClient client = local(DynamoDbClient.builder(), args[1]).build();
+          DynamoDbStreamsClient streams = local(DynamoDbStreamsClient.builder(), args[1]).build()) {
         String table = "examples-" + UUID.randomUUID();
         QuickStart.run(client, table);
-        run(DynamoDbStorage.of(client, table));
+        run(DynamoDbStorage.of(client, table).withStream(streams));
       }
     } else if (args.length == 2 && args[0].equals("--table")) {
-      try (DynamoDbClient client = DynamoDbClient.create()) {
-        run(DynamoDbStorage.of(client, args[1]));
+      try (DynamoDbClient client = DynamoDbClient.create();
+          DynamoDbStreamsClient streams = DynamoDbStreamsClient.create()) {
+        run(DynamoDbStorage.of(client, args[1]).withStream(streams));
       }
     } else {
       System.err.println(
@@ -54,6 +58,7 @@ public final class Main {
       Chat.run(headway, lines::add);
       Assistant.run(headway, lines::add);
       Shop.run(headway, lines::add);
+      Payments.run(headway, lines::add);
       DepositHandler handler = new DepositHandler(headway);
       handler.open("lambda");
       lines.add("handler: deposited " + handler.handle("lambda", 5, "order 1"));
@@ -62,12 +67,11 @@ public final class Main {
     return lines;
   }
 
-  private static DynamoDbClient local(URI endpoint) {
-    return DynamoDbClient.builder()
-        .endpointOverride(endpoint)
+  private static <B extends AwsClientBuilder<B, ?>> B local(B builder, String endpoint) {
+    return builder
+        .endpointOverride(URI.create(endpoint))
         .region(Region.US_EAST_1)
         .credentialsProvider(
-            StaticCredentialsProvider.create(AwsBasicCredentials.create("dummy", "dummy")))
-        .build();
+            StaticCredentialsProvider.create(AwsBasicCredentials.create("dummy", "dummy")));
   }
 }

@@ -12,12 +12,14 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 class ExamplesTest {
   @Test
   void theExamplesSayWhatTheyShould() {
-    assertThat(Main.report(InMemoryStorage.create()))
+    assertThat(Main.report(InMemoryStorage.create().withStream()))
         .containsExactly(
             "bank: the repeat is a replay: true",
             "bank: INSUFFICIENT_FUNDS",
@@ -35,6 +37,11 @@ class ExamplesTest {
             "assistant: erased 1",
             "shop: Stock[name=Lamp, available=0, reserved=1]",
             "shop: too few available",
+            "payments: p1 LIVE 500",
+            "payments: p1 LIVE 700",
+            "payments: p2 LIVE 50",
+            "payments: Ann has 750",
+            "payments: 2 in all",
             "handler: deposited true",
             "ecosystem: through Jackson, Ann",
             "ecosystem: upcast to Person[fullName=Ann]");
@@ -49,6 +56,22 @@ class ExamplesTest {
       storage.mishaps().loseNextReply();
       assertThat(accounts.update("ann", account -> account.add(5)).state().cents()).isEqualTo(5);
     }
+  }
+
+  @Test
+  void aReplayBringsWhatWasWrittenBeforeTheStreamWasOn() {
+    InMemoryStorage storage = InMemoryStorage.create();
+    List<String> log = new CopyOnWriteArrayList<>();
+    try (Headway headway = Headway.on(storage)) {
+      Records<Account> accounts = headway.records("ACCOUNT", Account.class);
+      accounts.create("ann", new Account("Ann", 0));
+      storage.withStream();
+
+      Payments.rebuilding(
+              headway, accounts.onChange(change -> log.add(change.version().id())), log::add)
+          .awaitIdle(Duration.ofSeconds(30));
+    }
+    assertThat(log).containsExactly("replay BEGINS", "ann", "replay ENDS");
   }
 
   @Test

@@ -4,6 +4,8 @@ import dev.headway.perf.command.Flags;
 import dev.headway.perf.command.PerfCommand;
 import dev.headway.perf.contention.ContentionCommand;
 import dev.headway.perf.jmh.JmhCommand;
+import dev.headway.perf.operations.ExportCommand;
+import dev.headway.perf.operations.FollowCommand;
 import dev.headway.perf.operations.OperationsCommand;
 import dev.headway.perf.operations.ScaleCommand;
 import dev.headway.perf.service.GatlingCommand;
@@ -27,6 +29,8 @@ import picocli.CommandLine.ScopeType;
       ContentionCommand.class,
       OperationsCommand.class,
       ScaleCommand.class,
+      FollowCommand.class,
+      ExportCommand.class,
       JmhCommand.class,
       GatlingCommand.class,
       SweepCommand.class,

@@ -20,7 +20,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -152,16 +151,7 @@ class KilledWriterTest {
       URI endpoint, String id, int addPercent, Duration afterFirstUpdate) {
     try {
       Process writer =
-          new ProcessBuilder(
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                  "-XX:TieredStopAtLevel=1",
-                  "-XX:+UseSerialGC",
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  Writer.class.getName(),
-                  endpoint.toString(),
-                  id,
-                  Integer.toString(addPercent))
+          ChildJvm.of(Writer.class, endpoint.toString(), id, Integer.toString(addPercent))
               .redirectError(ProcessBuilder.Redirect.DISCARD)
               .start();
       try (BufferedReader output = writer.inputReader()) {
@@ -171,7 +161,9 @@ class KilledWriterTest {
                 afterFirstUpdate.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
             .execute(writer.toHandle()::destroyForcibly);
         List<String> lines = Stream.concat(Stream.ofNullable(first), output.lines()).toList();
-        assertThat(writer.onExit().join().exitValue()).as("ended by SIGKILL").isEqualTo(128 + 9);
+        assertThat(writer.onExit().join().exitValue())
+            .as("ended by SIGKILL")
+            .isEqualTo(ChildJvm.KILLED);
         return lines;
       }
     } catch (IOException e) {

@@ -39,7 +39,10 @@ class ManualTest {
             "adapter-inmemory",
             "adapter-dynamodb",
             "proof",
-            "integrations/spring-ai")) {
+            "integrations/spring-ai",
+            "integrations/lambda",
+            "integrations/kinesis",
+            "cli")) {
       sources.append(read(ROOT.resolve(module + "/src"), ".java"));
     }
 

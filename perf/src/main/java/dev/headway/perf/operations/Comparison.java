@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -21,8 +22,22 @@ record Comparison(String work, List<Map.Entry<String, Runnable>> ways) {
 
   /** Returns a line for each rival: both median times, and how many times faster Headway is. */
   String run(Duration warmup, Duration measured) {
-    time(warmup);
-    double[] millis = time(measured);
+    time(until(warmup));
+    return describe(time(until(measured)));
+  }
+
+  /** The same for work that takes seconds: each way runs once to warm up, and then that often. */
+  String run(int repeats) {
+    time(rounds -> false);
+    return describe(time(rounds -> rounds < repeats));
+  }
+
+  private static IntPredicate until(Duration span) {
+    long end = System.nanoTime() + span.toNanos();
+    return rounds -> System.nanoTime() < end;
+  }
+
+  private String describe(double[] millis) {
     return IntStream.range(1, ways.size())
         .mapToObj(
             way ->
@@ -37,16 +52,15 @@ record Comparison(String work, List<Map.Entry<String, Runnable>> ways) {
         .collect(Collectors.joining());
   }
 
-  private double[] time(Duration span) {
+  private double[] time(IntPredicate goesOn) {
     List<List<Long>> nanos = ways.stream().<List<Long>>map(way -> new ArrayList<>()).toList();
-    long end = System.nanoTime() + span.toNanos();
     do {
       for (int way = 0; way < ways.size(); way++) {
         long start = System.nanoTime();
         ways.get(way).getValue().run();
         nanos.get(way).add(System.nanoTime() - start);
       }
-    } while (System.nanoTime() < end);
+    } while (goesOn.test(nanos.get(0).size()));
     return nanos.stream()
         .mapToDouble(times -> times.stream().sorted().toList().get(times.size() / 2) / 1e6)
         .toArray();

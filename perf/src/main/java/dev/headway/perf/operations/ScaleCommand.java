@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
     description =
         "Counts the requests of each call on a record of 10 versions and on a long one, and exports that. Try JAVA_OPTS=-Xmx64m.")
 public final class ScaleCommand extends PerfCommand {
-  private static final int AT_ONCE = 500;
+  static final int AT_ONCE = 500;
 
   @Mixin StoreFlags store = new StoreFlags();
 
