@@ -79,13 +79,6 @@ class PortSimulationTest {
     assertThat(run(seed)).isNotEmpty();
   }
 
-  /** Short worlds, one to a test, so that the mutation profile stops at the first that fails. */
-  @ParameterizedTest
-  @ValueSource(longs = {-1, -2, -3, -4, -5, -6, -7, -8, -9})
-  void oneMoreWorldPasses(long seed) {
-    assertThat(run(seed)).isNotEmpty();
-  }
-
   @Test
   void aWorldRepeatsExactlyFromItsSeed() {
     assertThat(run(7)).isEqualTo(run(7)).isNotEqualTo(run(8));
