@@ -1,5 +1,7 @@
 package dev.headway.engine.codec;
 
+import static dev.headway.engine.codec.Rewrites.checked;
+import static dev.headway.engine.codec.Rewrites.update;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,7 +20,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -221,15 +222,5 @@ class CheckedCodecTest {
 
   private static <T> Attributes replace(Codec<T> codec, Book before, Book after) {
     return update(codec, NEW.encode(before), old -> codec.decode(NEW.encode(after)));
-  }
-
-  private static <T> Attributes update(
-      Codec<T> codec, Attributes stored, UnaryOperator<T> function) {
-    CheckedCodec.Opened<T> before = checked(codec).open("r", stored);
-    return checked(codec).encode("r", function.apply(before.value()), before).attributes();
-  }
-
-  private static <T> CheckedCodec<T> checked(Codec<T> codec) {
-    return new CheckedCodec<>(codec, name -> false);
   }
 }

@@ -183,9 +183,8 @@ class MovedValuesTest {
   @SuppressWarnings("unchecked")
   private static <N, O> N update(N before, Class<O> older, UnaryOperator<O> function) {
     Class<N> newer = (Class<N>) before.getClass();
-    CheckedCodec<O> codec = new CheckedCodec<>(Codecs.of(older), name -> false);
-    CheckedCodec.Opened<O> opened = codec.open("r", Codecs.of(newer).encode(before));
-    Attributes stored = codec.encode("r", function.apply(opened.value()), opened).attributes();
+    Attributes stored =
+        Rewrites.update(Codecs.of(older), Codecs.of(newer).encode(before), function);
     return Codecs.of(newer).decode(stored);
   }
 }
