@@ -2,31 +2,19 @@ package dev.headway.engine.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.engine.Rig;
-import dev.headway.engine.time.CallContext;
-import dev.headway.engine.time.Events;
-import dev.headway.engine.time.Randomness;
-import dev.headway.engine.time.Timing;
+import dev.headway.engine.TimingRig;
 import dev.headway.port.Commit;
 import dev.headway.port.CommitResult;
 import dev.headway.port.Entry;
 import dev.headway.port.Head;
 import dev.headway.port.StoredVersion;
 import dev.headway.state.Attributes;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 
 /** A history without the commit loop in front of it. */
-abstract class HistoryRig extends Rig {
-  final Timing timing =
-      new Timing(
-          scheduler,
-          () -> now,
-          new Randomness(random),
-          Duration.ofSeconds(10),
-          new Events(events::add, scheduler),
-          () -> CallContext.NONE);
+abstract class HistoryRig extends TimingRig {
+
   final HistoryWriter history = new HistoryWriter(storage.versions(), timing);
 
   HistoryJob write(List<Entry> entries) {
