@@ -71,10 +71,12 @@
               <excludedTestClasses>*.InMemoryTransactionContractTest*,*.BoundedMemoryTest*,*.FleetTest*,dev.headway.contract.*</excludedTestClasses>
               <excludedGroups>sweep</excludedGroups>
               <!-- The tests mostly wait, so there are more threads than cores. -->
-              <threads>6</threads>
-              <!-- So that a test which only shares its core is not taken for one that hangs. -->
+              <threads>10</threads>
+              <!-- So that a test which shares its core, or is its JVM's first, is not taken for one that hangs. -->
               <timeoutFactor>4</timeoutFactor>
-              <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx512m,-XX:ErrorFile=target/crash-%p.log,-Djqwik.database=</jvmArgs>
+              <timeoutConstant>10000</timeoutConstant>
+              <!-- The last of these turns on ListWithoutRunning. -->
+              <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xms512m,-Xmx512m,-XX:ErrorFile=target/crash-%p.log,-Djqwik.database=,-Djunit.jupiter.extensions.autodetection.enabled=true</jvmArgs>
               <outputFormats>HTML,XML</outputFormats>
               <mutationThreshold>85</mutationThreshold>
             </configuration>

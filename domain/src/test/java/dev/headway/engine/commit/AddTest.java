@@ -51,6 +51,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -399,6 +400,7 @@ class AddTest extends WalletRig {
     assertThat(pairs.get("p").orElseThrow().state()).isEqualTo(new Pair(4, 6));
   }
 
+  @Tag("sweep")
   @ParameterizedTest
   @CsvSource({
     "true,true,120",
