@@ -75,7 +75,7 @@
               <!-- So that a test which shares its core, or is its JVM's first, is not taken for one that hangs. -->
               <timeoutFactor>4</timeoutFactor>
               <timeoutConstant>10000</timeoutConstant>
-              <!-- The last of these turns on ListWithoutRunning. -->
+              <!-- The last of these turns on ListWithoutRunning and IntactRecords. -->
               <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xms512m,-Xmx512m,-XX:ErrorFile=target/crash-%p.log,-Djqwik.database=,-Djunit.jupiter.extensions.autodetection.enabled=true</jvmArgs>
               <outputFormats>HTML,XML</outputFormats>
               <mutationThreshold>85</mutationThreshold>

@@ -12,8 +12,10 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
  * unchanged.
  */
 public final class ListWithoutRunning implements InvocationInterceptor {
-  private static final String MUTATING_JVM = "org.pitest.mutationtest.execute.MutationTestMinion";
-  private static final String LISTING_METHOD = "findTestsForTestClasses";
+  /** Such a JVM lists on its main thread, and tests mutants on others. */
+  private static final boolean IN_MUTATING_JVM =
+      System.getProperty("sun.java.command", "")
+          .startsWith("org.pitest.mutationtest.execute.MutationTestMinion");
 
   @Override
   public void interceptBeforeEachMethod(
@@ -52,15 +54,12 @@ public final class ListWithoutRunning implements InvocationInterceptor {
   }
 
   private static void skipIfListing(Invocation<Void> invocation) throws Throwable {
-    if (StackWalker.getInstance().walk(frames -> frames.anyMatch(ListWithoutRunning::lists))) {
+    if (IN_MUTATING_JVM && Thread.currentThread().getName().equals("main")) {
       invocation.skip();
     } else {
       invocation.proceed();
     }
   }
 
-  private static boolean lists(StackWalker.StackFrame frame) {
-    return frame.getClassName().equals(MUTATING_JVM)
-        && frame.getMethodName().equals(LISTING_METHOD);
-  }
+
 }
