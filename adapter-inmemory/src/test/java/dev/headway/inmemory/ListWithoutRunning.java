@@ -60,6 +60,4 @@ public final class ListWithoutRunning implements InvocationInterceptor {
       invocation.proceed();
     }
   }
-
-
 }

@@ -155,6 +155,18 @@ class AliasesTest {
   }
 
   @Test
+  void aRevertDoesNotTakeTheCurrentStatesAliasForAnUnknownField() {
+    assertThat(
+            Rewrites.checked(PERSON)
+                .revert(
+                    "r",
+                    Literals.state("{name: ann, age: 1}"),
+                    Literals.state("{fullName: bob, age: 2, extra: 7}"))
+                .attributes())
+        .isEqualTo(Literals.state("{name: ann, age: 1, extra: 7}"));
+  }
+
+  @Test
   void anAliasIsFoundOnceForAllElements() {
     AtomicInteger decodes = new AtomicInteger();
     Codec<Team> counting =

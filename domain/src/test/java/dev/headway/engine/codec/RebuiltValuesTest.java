@@ -13,6 +13,7 @@ import dev.headway.codec.Codecs;
 import dev.headway.errors.InvalidInputException;
 import dev.headway.state.Attributes;
 import dev.headway.state.Codec;
+import dev.headway.state.Id;
 import dev.headway.state.Value;
 import java.util.HashMap;
 import java.util.List;
@@ -172,6 +173,53 @@ class RebuiltValuesTest {
         rebuilding(untyped(), "{a: [{name: z, inner: [{street: y}]}]}"),
         "a[0]",
         "unclear");
+  }
+
+  @Test
+  void aValueThatAGivenObjectReplacesCanBeRebuiltElsewhere() {
+    assertThat(
+            update(
+                BOOK,
+                full("{home: {street: a, extra: 1}, work: {street: b, extra: 2}}"),
+                old ->
+                    new Book(
+                        old.work(),
+                        null,
+                        List.of(new Address("a")),
+                        List.of(),
+                        List.of(),
+                        Map.of())))
+        .isEqualTo(full("{home: {street: b, extra: 2}, past: [{street: a, extra: 1}]}"));
+  }
+
+  @Test
+  void aRebuiltTwinGetsTheFieldsThatNoGivenObjectHasTaken() {
+    assertThat(
+            update(
+                BOOK,
+                full("{past: [{street: a, extra: 1}, {street: a, extra: 2}]}"),
+                old ->
+                    new Book(
+                        null,
+                        null,
+                        List.of(new Address("a"), old.past().get(0)),
+                        List.of(),
+                        List.of(),
+                        Map.of())))
+        .isEqualTo(full("{past: [{street: a, extra: 2}, {street: a, extra: 1}]}"));
+  }
+
+  @Test
+  void aValueWithAnIdCanMoveToAnotherListAndGainAFieldAtOnce() {
+    record Named(@Id String name, String street) {}
+    record Lists(List<Named> a, List<Named> b) {}
+    Codec<Lists> lists = Codecs.of(Lists.class);
+
+    assertStores(
+        lists,
+        "{a: [{name: x, extra: 1}], b: []}",
+        rebuilding(lists, "{b: [{name: x, street: y}]}"),
+        "{a: [], b: [{name: x, street: y, extra: 1}]}");
   }
 
   private static void assertWrite(String stored, String next, String expected) {

@@ -6,6 +6,8 @@ import static dev.headway.engine.codec.Rewrites.converting;
 import static dev.headway.engine.codec.Rewrites.field;
 import static dev.headway.engine.codec.Rewrites.reading;
 import static dev.headway.engine.codec.Rewrites.rebuilding;
+import static dev.headway.engine.codec.Rewrites.update;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.codec.Codecs;
 import dev.headway.state.Attributes;
@@ -15,6 +17,7 @@ import dev.headway.state.Value;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -151,6 +154,43 @@ class StoredElementsTest {
     assertStores(codec, stored, rebuilding(CART, "{items: [{id: 1}]}"), "{items: [" + twins + "]}");
     assertStores(
         codec, stored, rebuilding(CART, "{items: [{id: 2}]}"), "{items: [{id: 2, parts: []}]}");
+  }
+
+  @Test
+  void aSetKeepsTheMembersThatTheCodecDropsAndStaysASet() {
+    record Flags(Set<String> names, Set<Integer> codes) {}
+    Codec<Flags> all = Codecs.of(Flags.class);
+    Codec<Flags> older =
+        converting(
+            all,
+            stored -> {
+              Flags flags = all.decode(stored);
+              flags.names().remove("future");
+              flags.codes().remove(99);
+              return all.encode(flags);
+            });
+
+    assertThat(
+            update(
+                older,
+                all.encode(new Flags(Set.of("a", "future"), Set.of(1, 99))),
+                flags -> new Flags(Set.of("b"), Set.of(1, 2))))
+        .isEqualTo(all.encode(new Flags(Set.of("b", "future"), Set.of(1, 2, 99))));
+  }
+
+  @Test
+  void anElementThatStandsForSeveralCannotMoveToWhereOnlyOneFits() {
+    record Shelf(List<Item> items, Item first) {}
+    Codec<Shelf> codec =
+        converting(
+            Codecs.of(Shelf.class),
+            items(all -> all.map(item -> item.with("extra", null)).distinct()));
+
+    assertRefuses(
+        codec,
+        "{items: [{id: 1, extra: 1}, {id: 1, extra: 2}]}",
+        shelf -> new Shelf(List.of(), shelf.items().get(0)),
+        "unclear");
   }
 
   private static UnaryOperator<Attributes> items(UnaryOperator<Stream<Attributes>> read) {

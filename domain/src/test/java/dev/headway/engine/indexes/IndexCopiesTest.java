@@ -111,6 +111,15 @@ class IndexCopiesTest extends Rig {
     assertThat(requests(QueryCall.class)).isEmpty();
   }
 
+  @Test
+  void theLooksAtALaggingIndexAreSpacedOut() {
+    lagFor(3000);
+
+    indexed.erase("w1");
+
+    assertThat(requests(QueryCall.class)).hasSizeLessThan(20);
+  }
+
   private void lagFor(long lag) {
     always(
         QueryCall.class,
