@@ -19,12 +19,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** What a drop of messages reads and writes, and how many dropped ranges a head names. */
 class DropTest extends ChatRig {
   private static final ConversationAttribute<Integer> UNREAD =
       ConversationAttribute.of("unread", Integer.class, 0);
+
+  @AfterEach
+  void letLateDeletionsEnd() {
+    settle();
+  }
 
   @Test
   void aDropReadsTheHeadAndTheLastMessageThatStaysAndThenCommitsOnce() {
