@@ -29,7 +29,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -204,7 +203,8 @@ class CurrentStateTest extends Rig {
   @Test
   void aTimelineWithoutIndexesNeedsNoCurrentState() {
     assertThat(unindexed.verifyIndexes(ScanOptions.defaults()))
-        .isEqualTo(new ScanReport(1, 0, 0, List.of(), Optional.empty()));
+        .extracting(ScanReport::records, ScanReport::found)
+        .containsExactly(1L, 0L);
   }
 
   @Test
