@@ -102,6 +102,7 @@ public final class ExportCommand extends PerfCommand {
                               BareScan.class.getName(),
                               endpoint))
                   .run(repeats));
+      out().flush();
     }
     return 0;
   }
