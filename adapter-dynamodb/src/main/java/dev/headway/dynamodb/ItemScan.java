@@ -8,8 +8,6 @@ import dev.headway.port.ScannedItem;
 import dev.headway.port.Slice;
 import dev.headway.port.TimeBudget;
 import dev.headway.state.Attributes;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -52,23 +50,28 @@ record ItemScan(Queries queries, ScanRange range) {
     ScanResponse page =
         queries.scan(range.type(), request, queries.start(after, null), limit, budget);
 
-    List<ScannedItem> found = new ArrayList<>();
-    List<Map<String, AttributeValue>> keys = new ArrayList<>();
-    for (Map<String, AttributeValue> item : page.items()) {
-      table
-          .keys
-          .owner(range.kind(), range.type(), item)
-          .flatMap(key -> parse(key, item))
-          .ifPresent(
-              parsed -> {
-                found.add(parsed);
-                keys.add(table.keys.of(item));
-              });
-    }
     return new ScannedItem.Batch(
-        new Slice<>(found, Queries.resume(page.lastEvaluatedKey()), Queries.readUnits(page)),
-        Objects.requireNonNullElse(page.scannedCount(), limit),
-        index -> Values.fromItem(keys.get(index), name -> false));
+        new Slice<>(
+            page.items().stream().<ScannedItem.Row>map(item -> new Found(this, item)).toList(),
+            Queries.resume(page.lastEvaluatedKey()),
+            Queries.readUnits(page)),
+        Objects.requireNonNullElse(page.scannedCount(), limit));
+  }
+
+  private record Found(ItemScan scan, Map<String, AttributeValue> item) implements ScannedItem.Row {
+    @Override
+    public Optional<ScannedItem> read() {
+      return scan.queries
+          .table()
+          .keys
+          .owner(scan.range.kind(), scan.range.type(), item)
+          .flatMap(key -> scan.parse(key, item));
+    }
+
+    @Override
+    public Attributes position() {
+      return Values.fromItem(scan.queries.table().keys.of(item), name -> false);
+    }
   }
 
   /** Unpadded numbers are not in order in a scan. */

@@ -93,13 +93,23 @@ public final class Main {
       return fail(
           new Exit(Exit.USAGE, "an argument is not text in this locale; set LC_ALL=C.UTF-8"));
     }
+    try {
+      return commandLine().execute(args);
+    } catch (OutOfMemoryError e) {
+      return fail(
+          new Exit(
+              Exit.FAILED,
+              "the heap is too small; raise it with JAVA_OPTS=-Xmx1g, or lower --parallel"));
+    }
+  }
+
+  private CommandLine commandLine() {
     return new CommandLine(this)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOut(terminal.helpWriter())
         .setParameterExceptionHandler((error, all) -> fail(usage(error)))
-        .setExecutionExceptionHandler((error, line, parsed) -> fail(Exit.of(error)))
-        .execute(args);
+        .setExecutionExceptionHandler((error, line, parsed) -> fail(Exit.of(error)));
   }
 
   private static Exit usage(ParameterException error) {

@@ -3,6 +3,7 @@ package dev.headway.port;
 import dev.headway.state.Attributes;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -59,11 +60,17 @@ final class DerivedCalls {
             ? store.scan(range.kind(), range.type(), after, 1, timeout)
             : new Slice<>(List.of(), null);
     return new ScannedItem.Batch(
-        keys.map(ScannedItem.KeyOnly::new, position -> position),
-        1,
-        index -> {
-          throw new IndexOutOfBoundsException("the only item is the last");
-        });
+        keys.map(
+            key -> new OnlyRow(key, Objects.requireNonNullElse(keys.resume(), Attributes.EMPTY)),
+            position -> position),
+        1);
+  }
+
+  private record OnlyRow(RecordKey key, Attributes position) implements ScannedItem.Row {
+    @Override
+    public Optional<ScannedItem> read() {
+      return Optional.of(new ScannedItem.KeyOnly(key));
+    }
   }
 
   private static @Nullable Throwable cause(CommitResult result) {

@@ -1,7 +1,7 @@
 package dev.headway.port;
 
 import dev.headway.state.Attributes;
-import java.util.function.IntFunction;
+import java.util.Optional;
 
 /** One item that a {@linkplain VersionStore#items scan} has found. */
 public sealed interface ScannedItem {
@@ -31,13 +31,22 @@ public sealed interface ScannedItem {
   record KeyOnly(RecordKey key) implements ScannedItem {}
 
   /**
+   * One item of a scan's reply. It is read only when its turn comes, so that the next request need
+   * not wait for that.
+   */
+  interface Row {
+    /** Returns the item; empty if it is not in the range after all. */
+    Optional<ScannedItem> read();
+
+    /** Returns the position that resumes after it. The last row of a reply is not asked. */
+    Attributes position();
+  }
+
+  /**
    * What one request of a scan gave.
    *
-   * @param slice the items, where to go on, and what it cost
+   * @param slice the rows, where to go on, and what it cost
    * @param examined how many of the store's items it looked at
-   * @param positionAfter gives the position that resumes after the item with that index, unless
-   *     that is the last
    */
-  record Batch(
-      Slice<ScannedItem, Attributes> slice, long examined, IntFunction<Attributes> positionAfter) {}
+  record Batch(Slice<Row, Attributes> slice, long examined) {}
 }

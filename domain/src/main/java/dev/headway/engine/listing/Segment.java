@@ -9,6 +9,7 @@ import dev.headway.port.ScannedItem;
 import dev.headway.state.Attributes;
 import dev.headway.state.Value;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,11 @@ final class Segment<E> {
 
   private boolean ended;
   private boolean done;
-  private ScannedItem.@Nullable Batch batch;
+  private List<ScannedItem.Row> rows = List.of();
+
+  /** The item of the row at the index, once that has been read. */
+  private @Nullable ScannedItem item;
+
   private @Nullable Attributes batchStart;
   private int index;
   private int limit;
@@ -58,7 +63,7 @@ final class Segment<E> {
 
   /** Returns whether it needs another request before its next step. */
   boolean isEmpty() {
-    return item() == null && !ended;
+    return !hasRow() && !ended;
   }
 
   boolean mayRequest() {
@@ -102,7 +107,7 @@ final class Segment<E> {
     }
     pending = null;
     ScannedItem.Batch received = engine.timing().join(scope, reply);
-    batch = received;
+    rows = received.slice().items();
     batchStart = next;
     index = 0;
     next = received.slice().resume();
@@ -111,36 +116,33 @@ final class Segment<E> {
   }
 
   void step(Consumer<E> out) {
-    ScannedItem item = item();
-    passIf(assembler.step(item, out), item);
+    if (item == null && hasRow()) {
+      item = rows.get(index).read().orElse(null);
+    }
+    passIf((item == null && hasRow()) || assembler.step(item, out));
   }
 
   void skip() {
-    ScannedItem item = item();
-    passIf(assembler.skip(item), item);
+    passIf((item == null && hasRow()) || assembler.skip(item));
   }
 
   Attributes position() {
-    Attributes after =
-        item() == null
-            ? next
-            : index == 0 ? batchStart : requireNonNull(batch).positionAfter().apply(index - 1);
+    Attributes after = !hasRow() ? next : index == 0 ? batchStart : rows.get(index - 1).position();
     return Attributes.EMPTY
         .with(AFTER, after)
-        .with(ENDED, item() == null && ended ? new Value.Bool(true) : null)
+        .with(ENDED, !hasRow() && ended ? new Value.Bool(true) : null)
         .with(WITHIN, assembler.position());
   }
 
-  private void passIf(boolean passed, @Nullable ScannedItem item) {
+  private void passIf(boolean passed) {
     if (passed) {
+      done = !hasRow();
       index++;
-      done = item == null;
+      item = null;
     }
   }
 
-  private @Nullable ScannedItem item() {
-    return batch == null || index >= batch.slice().items().size()
-        ? null
-        : batch.slice().items().get(index);
+  private boolean hasRow() {
+    return index < rows.size();
   }
 }

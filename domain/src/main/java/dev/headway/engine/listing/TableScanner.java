@@ -21,10 +21,12 @@ import org.jspecify.annotations.Nullable;
  * @param <E> an element
  */
 public final class TableScanner<E> {
-  private static final String SEGMENTS = "segments";
 
-  /** More than DynamoDB's 1 MB holds, so that it sets the size of a request that is not paced. */
-  private static final int LARGEST_REQUEST = 10_000;
+  /**
+   * The segments share this many. A whole megabyte of small items outlives the collector's young
+   * generation, which costs more than the requests that it saves.
+   */
+  private static final int ITEMS_IN_REQUESTS = 2500;
 
   private static final int SMALLEST_REQUEST = 100;
 
@@ -34,6 +36,8 @@ public final class TableScanner<E> {
   private final List<Segment<E>> segments = new ArrayList<>();
   private final Deque<Segment<E>> turns = new ArrayDeque<>();
   private final boolean readsAhead;
+
+  private final int largestRequest;
 
   private int requestSize;
 
@@ -55,7 +59,8 @@ public final class TableScanner<E> {
     this.options = options;
     this.rate = new ReadRate(plan.engine().timing(), scope, options);
     this.readsAhead = wanted == Integer.MAX_VALUE;
-    this.requestSize = Math.min(LARGEST_REQUEST, Math.max(SMALLEST_REQUEST, wanted / count + 1));
+    this.largestRequest = Math.max(SMALLEST_REQUEST, ITEMS_IN_REQUESTS / count);
+    this.requestSize = Math.min(largestRequest, Math.max(SMALLEST_REQUEST, wanted / count + 1));
     for (int i = 0; i < count; i++) {
       segments.add(
           new Segment<>(
@@ -63,7 +68,9 @@ public final class TableScanner<E> {
               scope,
               new ScanRange(plan.kind(), plan.type(), plan.history(), i, count),
               plan.assemblers().apply(rate),
-              position == null ? Attributes.EMPTY : position.get(SEGMENTS + i, Attributes.class)));
+              position == null
+                  ? Attributes.EMPTY
+                  : position.get(Integer.toString(i), Attributes.class)));
     }
     turns.addAll(segments);
   }
@@ -103,7 +110,7 @@ public final class TableScanner<E> {
       asked += batch.examined();
       examined += batch.examined();
       rate.owe(batch.examined(), batch.slice().readUnits());
-      requestSize = Math.min(LARGEST_REQUEST, 2 * requestSize);
+      requestSize = Math.min(largestRequest, 2 * requestSize);
       if (readsAhead) {
         request(following);
       }
@@ -140,7 +147,7 @@ public final class TableScanner<E> {
     }
     Attributes.Builder all = Attributes.builder(segments.size());
     for (int i = 0; i < segments.size(); i++) {
-      all.put(SEGMENTS + i, segments.get(i).position());
+      all.put(Integer.toString(i), segments.get(i).position());
     }
     return all.build();
   }
@@ -159,7 +166,7 @@ public final class TableScanner<E> {
           Math.max(
               1,
               Math.min(
-                  requestSize, rate.pageSize(LARGEST_REQUEST * segments.size()) / segments.size()));
+                  requestSize, rate.pageSize(largestRequest * segments.size()) / segments.size()));
       int limit = (int) Math.min(share, options.maxItems() - asked);
       asked += limit;
       segment.request(limit);
