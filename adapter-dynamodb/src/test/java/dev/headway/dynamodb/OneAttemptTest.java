@@ -115,7 +115,7 @@ class OneAttemptTest {
   void aPurge() {
     assertThat(storage.conversations().purge(CHAT, TIMEOUT)).isTrue();
 
-    assertSharedBy(4);
+    assertSharedBy(6);
   }
 
   @Test

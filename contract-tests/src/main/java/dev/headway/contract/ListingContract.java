@@ -103,7 +103,10 @@ abstract class ListingContract extends Fixture {
 
   @Test
   void aMissingVersionIsReportedAndSkippedOnlyOnRequest() {
-    write(wallets, "w1", 5);
+    write(wallets, "w1", 3);
+    // The next commit takes these versions off the head.
+    headway.flush();
+    write(wallets, "w1", 2);
     headway.flush();
     storage
         .versions()
