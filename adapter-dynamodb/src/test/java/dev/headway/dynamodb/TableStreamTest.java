@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -261,6 +262,21 @@ class TableStreamTest {
     assertThat(changes)
         .map(change -> change.version().number() + " " + change.replayed())
         .containsExactly("1 true", "2 true", "3 false");
+  }
+
+  @Test
+  void aFollowerOfAQuietShardBecomesIdleThoughItsIteratorsKeepExpiring() {
+    headway.ensureTable();
+    AtomicInteger reads = new AtomicInteger();
+    table.network =
+        Faults.refuse("ExpiredIteratorException")
+            .onlyIf(
+                request ->
+                    request.operation().equals("GetRecords") && reads.incrementAndGet() % 10 == 0);
+
+    headway.tail(wallets.onChange(changes::add), QUICKLY).awaitIdle(PATIENCE);
+
+    assertThat(changes).isEmpty();
   }
 
   @Test

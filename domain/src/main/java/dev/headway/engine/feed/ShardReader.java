@@ -39,6 +39,7 @@ final class ShardReader {
   private static final int QUIET_READS = 4;
 
   private static final long APPEARS_NANOS = Duration.ofMillis(750).toNanos();
+  private static final long LONG_AGO_NANOS = Duration.ofMinutes(1).toNanos();
   private static final Duration AT_THE_END = Duration.ofSeconds(2);
 
   /**
@@ -68,6 +69,7 @@ final class ShardReader {
   private boolean ended;
   private long dueAt;
   private @Nullable CompletableFuture<Read> pending;
+  private OptionalLong repliedAt = OptionalLong.empty();
   private OptionalLong idleAt = OptionalLong.empty();
 
   /**
@@ -104,7 +106,11 @@ final class ShardReader {
     String opened = stream.open(place.stream, id, start, timeout);
     iterator = opened;
     wasOpened = true;
-    emptyBehind = start.equals(ChangeStream.Start.NEXT) ? 0 : MAX_EMPTY_BEHIND;
+    // An iterator that was lost a moment ago does not start the count again, or it might never end.
+    if (repliedAt.isEmpty()
+        || timing.scheduler().nanoTime() - repliedAt.getAsLong() > LONG_AGO_NANOS) {
+      emptyBehind = start.equals(ChangeStream.Start.NEXT) ? 0 : MAX_EMPTY_BEHIND;
+    }
     return opened;
   }
 
@@ -143,6 +149,7 @@ final class ShardReader {
     }
     Read read = timing.join("shard " + id, reply);
     backoff.succeeded();
+    repliedAt = OptionalLong.of(timing.scheduler().nanoTime());
     List<StreamRecord> records = read.batch.records();
     ended = read.batch.next() == null;
     if (records.isEmpty()) {

@@ -39,6 +39,7 @@ final class StreamReader {
   /** The one that was served last is at the end. */
   private final Queue<ShardReader> readers = new ConcurrentLinkedQueue<>();
 
+  private List<ChangeStream.Shard> listed = List.of();
   private Set<String> open = Set.of();
   private Replayed replayed;
 
@@ -166,6 +167,7 @@ final class StreamReader {
     place.shards().values().stream()
         .filter(ShardPlace::finished)
         .forEach(shard -> place.checkKept(shard, timing));
+    listed = shards;
     boolean complete = place.follow(shards, fresh ? place.began : timing.now());
     open =
         shards.stream()
@@ -223,7 +225,8 @@ final class StreamReader {
     if (read.batch().next() == null) {
       place.put(reader.id, place.shard(reader.id).finish(), true);
       readers.remove(reader);
-      list.setUrgent(true);
+      // A follower that is behind has its children in the last listing already.
+      follow(listed, false);
     } else if (open.contains(reader.id)) {
       place.put(reader.id, place.shard(reader.id).asOf(reader.deliveredThrough), false);
     }

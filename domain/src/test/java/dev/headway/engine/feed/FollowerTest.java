@@ -146,6 +146,20 @@ class FollowerTest extends FeedRig {
   }
 
   @Test
+  void aFollowerThatIsBehindGoesFromShardToShardWithoutAPause() {
+    for (int round = 0; round < 4; round++) {
+      write("a");
+      table.splitShards();
+    }
+
+    Follower follower = follow(DEFAULTS);
+    sleep(50);
+
+    assertThat(seen).containsExactly("a1", "a2", "a3", "a4");
+    assertThat(follower.isActive()).isTrue();
+  }
+
+  @Test
   void aFollowerFromNowKeepsThatPlaceThoughNothingCame() {
     write("a");
     table.splitShards();
